@@ -1,0 +1,43 @@
+"""What a roadmap says, once it has been read."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Mark(StrEnum):
+    OPEN = "open"
+    DONE = "done"
+    STRUCK = "struck"
+    SKIPPED = "skipped"
+
+
+@dataclass(frozen=True, slots=True)
+class Milestone:
+    key: str
+    """Its identity within one revision. Emphasis, case, ticks, strikes, markers and line numbers do not change it."""
+    title: str
+    line: int
+    depth: int = 0
+    leaf: bool = True
+    status: Mark = Mark.OPEN
+    gated: bool = False
+    gated_by: str = ""
+    """The words or the marker that decided."""
+    skip: str = ""
+    """A reason code. Whatever has one is never filed, even if its own box is still open."""
+    skip_detail: str = ""
+    headings: tuple[str, ...] = ()
+    parents: tuple[str, ...] = ()
+    text: str = ""
+    """The Markdown under its title."""
+    waits_for: tuple[str, ...] = ()
+    """Keys of the open, ungated leaves that come directly before it."""
+    issue: int | None = None
+    """An issue of the same repository that the line cites."""
+
+
+@dataclass(frozen=True, slots=True)
+class Roadmap:
+    milestones: tuple[Milestone, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What was not read, or not followed, each with its mend."""
