@@ -1,0 +1,111 @@
+"""The git port: one product's repository, seen through headrace's own mirror of it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Protocol
+
+
+@dataclass(frozen=True)
+class Conflict:
+    paths: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Change:
+    """One changed path. A rename is a removal and an addition, so that neither end can hide."""
+
+    path: str
+    added: int
+    removed: int
+
+
+class Push(StrEnum):
+    DONE = "done"
+    MOVED = "moved"  # the branch is no longer where the caller saw it
+    REFUSED = "refused"
+    CHECKOUT_DIRTY = "checkout-dirty"
+
+
+@dataclass(frozen=True)
+class Pushed:
+    outcome: Push
+    detail: str = ""  # the remote's words, or the files in the way
+
+
+@dataclass(frozen=True)
+class Checkout:
+    """What a workspace starts as."""
+
+    mirror: Path
+    origin: str  # the product's repository, for relative submodule addresses; never given a credential
+    commit: str
+    base: str  # the base branch's name, and next its commit: the workspace has it as a local branch
+    base_commit: str
+    branch: str | None = None  # None is a detached HEAD
+    merge_in: tuple[str, ...] = ()  # commits to merge first; a conflict is left in the files
+    copy: tuple[Path, ...] = ()
+    copy_from: Path = Path()
+    message: str | None = None  # of the last commit. None keeps no work, as for a check or a review
+
+
+class Repository(Protocol):
+    """Safe from many threads and processes. What needs the remote raises `Unreachable` without it."""
+
+    @property
+    def mirror(self) -> Path: ...
+
+    def fetch(self) -> None:
+        """Bring the remote's branches into the mirror, making it at first use."""
+
+    def default_base(self) -> str:
+        """The remote's default branch; for a checkout, `origin/HEAD` or else the branch checked out."""
+
+    def upstream(self, branch: str) -> str | None:
+        """Where the remote's branch stood at the last fetch or push."""
+
+    def keep(self, name: str, commit: str) -> None:
+        """Point one of the mirror's own branches at `commit`. No fetch prunes it."""
+
+    def receive(self, bundle: Path) -> str:
+        """Take a workspace's bundle as data, and give its head. Raises `Refusal` if it is malformed."""
+
+    def has(self, commit: str) -> bool: ...
+
+    def contains(self, commit: str, ancestor: str) -> bool: ...
+
+    def tree(self, commit: str) -> str: ...
+
+    def paths(self, commit: str, folder: str = "") -> list[str]:
+        """The entries of one folder, as paths from the root."""
+
+    def blob(self, commit: str, path: str) -> str | None:
+        """The id of a file's content, following a symbolic link inside the tree."""
+
+    def read(self, blob: str, limit: int) -> bytes:
+        """At most `limit` bytes of it."""
+
+    def fork_point(self, base: str, head: str) -> str | None: ...
+
+    def changes(self, base: str, head: str) -> list[Change]:
+        """What `head` changed since it forked from `base`."""
+
+    def diff(self, base: str, head: str) -> str:
+        """The same as a patch, cut at a stated size."""
+
+    def interdiff(self, base: str, seen: str, head: str) -> str:
+        """What `head` has that a person who read `seen` has not read, leaving out what came from `base`."""
+
+    def merge(self, base: str, head: str, message: str) -> str | Conflict:
+        """A merge commit with `base` as its first parent. No branch moves."""
+
+    def commit(self, like: str, parents: Sequence[str], files: Mapping[str, bytes], message: str) -> str:
+        """A commit with the tree of `like` and `files` written over it, through links and keeping modes."""
+
+    def push(self, branch: str, commit: str, expected: str | None) -> Pushed:
+        """Move the remote's branch from `expected` (None: absent) to `commit`, by compare-and-swap.
+
+        It is `DONE` if the branch is there already. Where the branch is checked out in a local repository,
+        this is a fast-forward of that checkout, with hooks off, that touches no uncommitted or ignored file.
+        """

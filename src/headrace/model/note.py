@@ -1,0 +1,30 @@
+"""What is said about an item on its way: the stuff of its next prompt."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class NoteKind(StrEnum):
+    PLAN = "plan"
+    SUMMARY = "summary"  # the author's own account
+    REMAINING = "remaining"  # what the author left of a big milestone
+    REVIEW = "review"
+    ADVICE = "advice"  # from the triage stage
+    CHECKS = "checks"  # an excerpt of a red check
+    CONFLICT = "conflict"
+    FAILURE = "failure"
+    QUESTION = "question"
+    COMMENT = "comment"  # from someone with write access on the forge
+    REJECTION = "rejection"
+    ANSWER = "answer"
+    GRANT = "grant"
+    TELL = "tell"
+
+
+@dataclass(frozen=True)
+class Note:
+    kind: NoteKind
+    text: str
+    actor: str = ""
+    at: float = 0.0
+    id: int = 0

@@ -1,0 +1,135 @@
+"""A factory's config, valid and with every default filled in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from headrace.model.times import DAY, HOUR, MINUTE, Cadence, Hours
+from headrace.model.workflow import Workflow
+
+
+class Stage(StrEnum):
+    TRIAGE = "triage"
+    PLAN = "plan"
+    IMPLEMENT = "implement"
+    REVIEW = "review"
+
+
+@dataclass(frozen=True)
+class Secret:
+    """Text that may hold `${NAME}`. It prints as written, and is filled in only where it is used."""
+
+    written: str
+
+    def __str__(self) -> str:
+        return self.written
+
+
+@dataclass(frozen=True)
+class ForgeSettings:
+    kind: str = "git"
+    url: str | None = None
+    token: Secret | None = None
+    merge: str = "merge"
+
+
+@dataclass(frozen=True)
+class Product:
+    name: str
+    repo: str  # an absolute path or a URL
+    identity: str  # the same for every spelling of one repository; a kill binds to it
+    teams: tuple[str, ...]
+    backlog: int
+    slots: int
+    base: str | None = None
+    forge: ForgeSettings = ForgeSettings()
+    roadmap: str | None = "ROADMAP.md"
+    tick: bool = True
+    copy: tuple[Path, ...] = ()  # relative to `copy_from`, and to the workspace
+    copy_from: Path = Path()
+    setup: tuple[str, ...] = ()
+    checks: tuple[str, ...] = ()
+    deploy: str | None = None
+    protected: tuple[str, ...] = ()
+    gated: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Team:
+    name: str
+    agent: str  # claude, codex or command
+    command: tuple[str, ...] = ()  # the argv of a command agent
+    models: tuple[str, ...] = ()
+    args: tuple[str, ...] = ()
+    stages: tuple[Stage, ...] = (Stage.IMPLEMENT,)
+    workers: int = 1
+    hours: Hours | None = None
+    env: tuple[str, ...] = ()
+    sandbox: bool = False
+    login: str | None = None
+    prompt: Path | None = None
+    nodes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Scanner:
+    name: str
+    product: str
+    command: str
+    cadence: Cadence = field(default=Cadence("daily", DAY))
+
+
+@dataclass(frozen=True)
+class Intake:
+    label: str = "headrace"
+    cadence: Cadence = field(default=Cadence.every(MINUTE))
+    max_per_pass: int = 3
+
+
+@dataclass(frozen=True)
+class Limits:
+    backlog: int = 10
+    fleet_backlog: int = 20
+    rework: int = 2
+    resuming: float = 3 * MINUTE
+    quiet: float = HOUR
+    run_time: float = 2 * HOUR
+    turns: int = 300
+    turns_window: float = 15 * MINUTE
+    runs_per_day: int | None = None
+    cost_per_run: float | None = None
+    cost_per_day: float | None = None
+    log_size: int = 256 * 2**20
+    free_disk: int = 2**30
+
+
+@dataclass(frozen=True)
+class Board:
+    port: int = 7420
+    url: str | None = None
+
+
+@dataclass(frozen=True)
+class Config:
+    path: Path
+    digest: str  # of the file's meaning, so that nodes can compare configs
+    state_dir: Path
+    workflow: Workflow
+    products: Mapping[str, Product]
+    teams: Mapping[str, Team]
+    store: Secret | None = None  # a PostgreSQL address; None is SQLite
+    scanners: Mapping[str, Scanner] = field(default_factory=dict)
+    intake: Intake = Intake()
+    limits: Limits = Limits()
+    board: Board = Board()
+    notify: tuple[Secret, ...] = ()
+    heartbeat_url: Secret | None = None
+
+    def teams_for(self, product: str, stage: Stage) -> list[Team]:
+        """The teams that serve `product` and offer `stage`, in the product's order."""
+        names = self.products[product].teams if product in self.products else ()
+        return [self.teams[name] for name in names if stage in self.teams[name].stages]
+
+    def first_stage(self, product: str) -> Stage:
+        return Stage.PLAN if self.teams_for(product, Stage.PLAN) else Stage.IMPLEMENT

@@ -1,0 +1,1 @@
+"""Runs: detached processes, the proof that they are ours, and the sandbox."""

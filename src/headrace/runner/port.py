@@ -1,0 +1,77 @@
+"""The runner port: detached runs on this node, known by their spawn records."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Protocol
+
+from headrace.git.port import Checkout
+from headrace.model.sighting import Session, Sighting
+
+
+class Stream(StrEnum):
+    SETUP = "setup"  # both outputs of all that comes before and after the commands
+    OUT = "out"
+    ERR = "err"  # empty unless the launch splits it off
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    writable: tuple[Path, ...] = ()  # the agent's own login and state
+    hidden: tuple[Path, ...] = ()  # beside the person's home and the state folder, which always are
+
+
+@dataclass(frozen=True)
+class Launch:
+    run: str
+    workspace: Path
+    checkout: Checkout
+    setup: tuple[str, ...]  # shell commands
+    commands: tuple[tuple[str, ...], ...]  # argvs, run in turn until one fails
+    env: Mapping[str, str]  # all of it; the runner adds the marker, a port, a temporary folder and its own paths
+    time_limit: float  # seconds awake, for the setup and again for the commands
+    log_size: int
+    prompt: str | None = None  # standard input, and the file that HEADRACE_PROMPT names
+    split_errors: bool = False
+    sandbox: Sandbox | None = None
+
+
+class Runner(Protocol):
+    def start(self, launch: Launch) -> None:
+        """Spawn a supervisor, and return at once. A run that was voided, or has started, does not start."""
+
+    def look(self, run: str) -> Sighting: ...
+
+    def void(self, run: str) -> bool:
+        """Make sure that an unstarted run never starts, and ends as never started. False if it has started."""
+
+    def stop(self, run: str) -> bool:
+        """End the run's whole tree (ask, wait, force) without waiting. Its work is still sealed.
+
+        Calling it again is harmless. False, and no signal, where nothing is provably ours.
+        """
+
+    def salvage(self, run: str) -> None:
+        """Seal the work of a lost run, without waiting. It then ends as lost."""
+
+    def read(self, run: str, stream: Stream, offset: int = 0) -> Iterator[bytes]:
+        """What is in a log now, from `offset` on, in bounded pieces."""
+
+    def tail(self, run: str, stream: Stream, size: int) -> str: ...
+
+    def log_path(self, run: str, stream: Stream) -> Path: ...
+
+    def strangers(self, runs: Collection[str]) -> list[Session]:
+        """Agent sessions on this machine that none of these live runs owns, one for each process tree."""
+
+    def sandbox_fault(self) -> str | None:
+        """Why a sandbox cannot be had here, with the mend. None if it can."""
+
+    def free_disk(self) -> int: ...
+
+    def discard_workspace(self, run: str) -> None:
+        """Remove an ended run's workspace, unless it holds unsealed work or a later run has taken its place."""
+
+    def discard(self, run: str) -> None:
+        """Remove an ended run's folder and logs."""
