@@ -1,0 +1,14 @@
+"""Agents: how each kind is started and read, and what it is told."""
+
+from headrace.agents.port import Agent
+from headrace.model.refusal import BadInput
+from headrace.model.settings import Team
+
+
+def agent_for(team: Team) -> Agent:
+    match team.agent:
+        case "command":
+            from headrace.agents.command import Command
+
+            return Command()
+    raise BadInput("unknown-agent", f"Team {team.name} has the agent {team.agent!r}. Use claude, codex or a command.")

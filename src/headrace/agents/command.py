@@ -1,0 +1,35 @@
+"""Any program as an agent. Its exit status and its report are all that is known of it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from headrace.agents.lines import lines_of, plain
+from headrace.agents.port import Brief, Invocation, Watch
+from headrace.model.reading import Reading
+
+
+class Command:
+    speaks_events = False
+
+    def invocation(self, brief: Brief, env: Mapping[str, str]) -> Invocation:
+        return Invocation(
+            (*brief.team.command, *brief.team.args), {"HEADRACE_MODEL": brief.model} if brief.model else {}
+        )
+
+    def watch(self, brief: Brief, env: Mapping[str, str]) -> Watch:
+        return _Prose()
+
+    def transcript(self, output: Iterable[bytes]) -> Iterator[str]:
+        return (plain(line.decode(errors="replace")) for line in lines_of(output))
+
+    def reopen(self, session: str) -> str | None:
+        return None
+
+
+class _Prose:
+    """What a command prints is prose, and prose classifies nothing."""
+
+    def feed(self, output: bytes) -> None:
+        pass
+
+    def reading(self, errors: str = "") -> Reading:
+        return Reading()
