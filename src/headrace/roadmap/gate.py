@@ -1,0 +1,93 @@
+"""The publish gate: tells doing an irreversible thing from building something.
+
+A title is cut into clauses, and what a clause opens with decides how it is read. "Publish to PyPI" opens with an act.
+"Publish command" opens with the name of a thing. "Add a publish command" opens with building, and is read no further.
+"""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from functools import cache
+
+from headrace.roadmap import vocabulary
+from headrace.roadmap.language import unreadable
+
+_CLAUSES = re.compile(
+    r"[;(){}\u2013\u2014\u2192|]|[:,.!?](?= |$)| (?:-+>?|[&+/]|and|then|et|puis|und|dann|y|e(?= \w+re?\b)) "
+)
+# Emoji, numbering, ids and adverbs that come before the verb.
+_PREAMBLE = re.compile(
+    r"(?:[\W_]+|\[[^\]]{0,30}\]|(?!v\d)[a-z]{0,5}-?\d[\w.-]*(?= |$)"
+    r"|(?:finally|first|then|also|now|maybe|officially|publicly|manually|actually|please|todo|(?:we )?"
+    r"(?:need to|should|must|will)|soft|hard|re(?=-))\b(?! delete))*"
+)
+_QUOTED = re.compile(r'"[^"]{1,80}"|\u201c[^\u201d]{1,80}\u201d')
+_MAX_CLAUSE = 240
+
+
+def is_gated(title: str, gated: Sequence[str] = ()) -> str:
+    """The words that make a title a person's to pull, or "" if an agent may build it."""
+    text = " ".join(fold(title).split())
+    for pattern in gated:
+        if _matches(" ".join(fold(pattern).split()), text):
+            return pattern
+    building = False
+    for clause in _clauses(text):
+        if _pattern(vocabulary.ACTS).match(clause) or not _pattern(vocabulary.BUILDING).match(clause):
+            if words := _act(clause) or (not building and _sign(clause)):
+                return words
+        else:
+            building = True  # what follows describes the thing built, unless it opens with an act of its own
+    return "" if not (sample := unreadable(title)) else f'a language that the gate cannot read ("{sample}")'
+
+
+def builds(title: str) -> bool:
+    """Whether a title plainly opens with building something."""
+    return any(_pattern(vocabulary.BUILDING).match(clause) for clause in _clauses(fold(title))[:2])
+
+
+def is_launch_heading(title: str) -> bool:
+    """Whether a heading makes a bare "Homebrew" or "Newsletter" beneath it an outward step."""
+    return any(_pattern(vocabulary.LAUNCH_HEADING).fullmatch(clause) for clause in _clauses(fold(title)))
+
+
+def fold(text: str) -> str:
+    """Lower case without accents, since people leave them out."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(char for char in letters if unicodedata.category(char) not in ("Mn", "Cf"))
+
+
+def _matches(pattern: str, text: str) -> bool:
+    if any(char in pattern for char in "*?[") and fnmatchcase(text, pattern):
+        return True
+    return bool(pattern and re.search(rf"(?<!\w){re.escape(pattern)}(?!\w)", text))
+
+
+def _clauses(text: str) -> list[str]:
+    clauses = []
+    for part in _CLAUSES.split(_QUOTED.sub(lambda quoted: _CLAUSES.sub(" ", quoted[0]), text)):
+        preamble = _PREAMBLE.match(part)
+        if clause := part[preamble.end() if preamble else 0 :][:_MAX_CLAUSE].strip():
+            clauses.append(clause)
+    return clauses
+
+
+def _act(clause: str) -> str:
+    if act := _pattern(vocabulary.ACTS).match(clause):
+        return "" if _pattern(vocabulary.MACHINERY).match(clause, act.end() + 1) else act[0]
+    verb = _pattern(vocabulary.OUTWARD_VERBS).match(clause) or _pattern(vocabulary.VERB_LAST).search(clause)
+    return verb[0] if verb and not _pattern(vocabulary.NOT_OUTWARD).match(clause) else ""
+
+
+def _sign(clause: str) -> str:
+    sign = _pattern(vocabulary.SIGNS).search(clause)
+    return sign[0] if sign and not _pattern(vocabulary.A_THING).search(clause) else ""
+
+
+@cache
+def _pattern(source: str) -> re.Pattern[str]:
+    """Compiled on first use, which most commands never reach."""
+    return re.compile(rf"(?<!\w)(?:{source})(?!\w)")

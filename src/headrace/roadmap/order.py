@@ -1,0 +1,163 @@
+"""What each milestone waits for.
+
+Order is kept as a graph of points, where a whole phase ends in one point that the next phase starts from. That keeps it
+linear in size however big the phases are, and every milestone that starts from one point shares one tuple of keys.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
+
+from headrace.roadmap.keys import slug
+from headrace.roadmap.markdown import Marker, phrase
+from headrace.roadmap.numbering import chains
+from headrace.roadmap.tree import Kind, Node
+
+
+@dataclass(eq=False, slots=True)
+class _Point:
+    rank: int
+    follows: list["_Point"] = field(default_factory=list)
+    key: str = ""
+    """The milestone whose landing this point is, if any."""
+
+
+@dataclass(frozen=True, slots=True)
+class _After:
+    """A node's `after` markers, which replace the place that it would have had."""
+
+    node: Node
+    markers: list[Marker]
+    start: _Point
+    otherwise: _Point
+
+
+class Order:
+    def __init__(self, root: Node, holding: Collection[Node]) -> None:
+        """`holding` are the leaves that hold up what comes behind them. Order passes through all others."""
+        self.notes: list[str] = []
+        self._holding = holding
+        self._points: list[_Point] = []
+        self._starts: dict[Node, _Point] = {}
+        self._ends: dict[Node, _Point] = {}
+        self._afters: list[_After] = []
+        self._keys: dict[_Point, tuple[str, ...]] = {}
+        self._lay_out(root, self._point([]), "")
+        if self._afters:
+            self._link_afters(root)
+            self._cut_cycles()
+
+    def waits_for(self, node: Node) -> tuple[str, ...]:
+        point, same = self._starts[node], []
+        while point not in self._keys and not point.key and len(point.follows) == 1:
+            same.append(point)
+            point = point.follows[0]
+        keys = self._keys[point] if point in self._keys else _nearest_keys(point)
+        self._keys.update(dict.fromkeys([point, *same], keys))
+        return keys
+
+    def _point(self, follows: list[_Point], key: str = "") -> _Point:
+        self._points.append(_Point(len(self._points), follows, key))
+        return self._points[-1]
+
+    def _lay_out(self, node: Node, before: _Point, inherited: str) -> _Point:
+        """Places `node` behind `before`, and gives the point that whatever comes next starts from."""
+        start = before
+        if markers := [marker for marker in node.markers if marker.word == "after"]:
+            start = self._point([])
+            self._afters.append(_After(node, markers, start, before))
+        end = (
+            self._point([start], node.key) if node in self._holding else self._lay_out_children(node, start, inherited)
+        )
+        self._starts[node], self._ends[node] = start, end
+        return end if start is before else self._point([before, end])
+
+    def _lay_out_children(self, node: Node, start: _Point, inherited: str) -> _Point:
+        if not node.children:
+            return start
+        told = _told(node) or (inherited if node.kind is Kind.LIST else "")
+        ends = []
+        for chain in chains(node, told=told):
+            end = start
+            for child in chain:
+                end = self._lay_out(child, end, told)
+            if end is not start:
+                ends.append(end)
+        return self._point(ends) if ends else start
+
+    def _link_afters(self, root: Node) -> None:
+        titled: dict[str, list[Node]] = defaultdict(list)
+        for node in root.walk():
+            if node.title and (node.task or node.children):
+                # "Phase 1" is enough to name "Phase 1: Accounts".
+                short = node.title.replace(" \u2014 ", ":").replace(" - ", ":").replace(" (", ":").partition(":")[0]
+                for name in {slug(node.title), "short:" + slug(short)}:
+                    titled[name].append(node)
+        for after in self._afters:
+            for marker in after.markers:
+                name = slug(phrase(marker.argument, marker.line, {}).text)
+                found = [node for node in titled[name] or titled["short:" + name] if node is not after.node]
+                if found:
+                    above = [node for node in found if node.line <= marker.line]
+                    after.start.follows.append(self._ends[above[-1] if above else found[0]])
+                else:
+                    self.notes.append(
+                        f'line {marker.line + 1}: "after {marker.argument}" names no other milestone or heading, '
+                        "so it is ignored: write the title as it stands in the roadmap"
+                    )
+            after.start.follows = after.start.follows or [after.otherwise]
+
+    def _cut_cycles(self) -> None:
+        # Points are made in order, so every cycle has an `after` that leads to a later one.
+        while tangled := _tangled(self._points):
+            for after in self._afters:
+                start = after.start
+                kept = [point for point in start.follows if point.rank < start.rank or point not in tangled]
+                if start in tangled and kept != start.follows:
+                    start.follows = kept or [after.otherwise]
+                    self.notes.append(
+                        f'line {after.markers[0].line + 1}: the "after" on "{after.node.title}" makes a cycle, '
+                        "so it is ignored: take it out, or reorder the milestones"
+                    )
+
+
+def _told(node: Node) -> str:
+    """The order marker that rules a node's children. One on an item with no children speaks for its list."""
+    speakers = [node, *(item for item in node.children if item.kind is Kind.ITEM and not item.children)]
+    words = (marker.word for speaker in speakers for marker in speaker.markers)
+    return next((word for word in words if word in ("sequence", "parallel")), "")
+
+
+def _nearest_keys(start: _Point) -> tuple[str, ...]:
+    keys, seen, stack = [], set(), [start]
+    while stack:
+        point = stack.pop()
+        if point not in seen:
+            seen.add(point)
+            if point.key:
+                keys.append(point.key)
+            else:
+                stack.extend(reversed(point.follows))
+    return tuple(keys)
+
+
+def _tangled(points: list[_Point]) -> set[_Point]:
+    """The points on or between cycles: those that can be sorted from neither end."""
+    behind = _unsortable({point: point.follows for point in points})
+    leads_to: dict[_Point, list[_Point]] = {point: [] for point in behind}
+    for point in behind:
+        for earlier in behind.intersection(point.follows):
+            leads_to[earlier].append(point)
+    return _unsortable(leads_to)
+
+
+def _unsortable(graph: dict[_Point, list[_Point]]) -> set[_Point]:
+    sorter, left = TopologicalSorter(graph), set(graph)
+    with suppress(CycleError):
+        sorter.prepare()
+    while ready := sorter.get_ready():
+        sorter.done(*ready)
+        left.difference_update(ready)
+    return left

@@ -1,0 +1,187 @@
+"""From bytes to milestones: what each one inherits from above, and whether it may be filed."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from textwrap import dedent
+
+from headrace.model.milestone import Mark, Milestone, Roadmap
+from headrace.roadmap.boxes import Box, State
+from headrace.roadmap.gate import builds, is_gated, is_launch_heading
+from headrace.roadmap.notes import notes_on
+from headrace.roadmap.order import Order
+from headrace.roadmap.outline import outline
+from headrace.roadmap.sections import set_aside, states_rules
+from headrace.roadmap.source import RoadmapError
+from headrace.roadmap.tree import Kind, Node
+
+_GATED = "<!-- headrace: gated -->"
+_CITATION = re.compile(r"(?<![\w/#&])#([1-9]\d{0,5})(?![\w-]|\.\d)")
+_OTHER_NUMBER = re.compile(r"\b(?:pr|pull request|priority|step|phase|colou?r|after|blocked by|depends on|see):? $")
+_ASIDE = ("(", "[", "-", "\u2013", "\u2014", ":")
+
+
+@dataclass(frozen=True, slots=True)
+class _Skip:
+    code: str = ""
+    detail: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class _Above:
+    """What a node inherits."""
+
+    headings: tuple[str, ...] = ()
+    parents: tuple[str, ...] = ()
+    depth: int = 0
+    skip: _Skip = _Skip()
+    gated_by: str = ""
+    cleared: bool = False
+    launch_heading: str = ""
+
+
+def read(data: bytes, gated: Sequence[str] = ()) -> Roadmap:
+    """The milestones in file order. `gated` are further title patterns that only a person may pull."""
+    return _read(data, tuple(gated))
+
+
+@lru_cache(maxsize=32)  # the planner asks for every product each minute, and roadmaps seldom change
+def _read(data: bytes, gated: tuple[str, ...]) -> Roadmap:
+    parsed = outline(data)
+    found = dict(_milestones(parsed.root, _Above(), parsed.lines, gated))
+    to_file = {node: m for node, m in found.items() if m.leaf and m.status is Mark.OPEN}
+    order = Order(parsed.root, {node for node, milestone in to_file.items() if not milestone.gated})
+    for node, milestone in to_file.items():
+        if keys := order.waits_for(node):
+            found[node] = replace(milestone, waits_for=keys)
+    milestones = tuple(found.values())
+    return Roadmap(milestones, (*notes_on(parsed, milestones), *order.notes))
+
+
+def markers(data: bytes) -> frozenset[tuple[str, str]]:
+    """Each `gated` or `build` marker, as (word, title). A title's second occurrence is "Title (2)".
+
+    A file that cannot be read has none, since none of them has any effect.
+    """
+    try:
+        parsed = outline(data)
+    except RoadmapError:
+        return frozenset()
+    found = {(marker.word, "") for marker in parsed.stray}
+    seen: Counter[str] = Counter()
+    for node in parsed.root.walk():
+        seen[node.title] += 1
+        title = node.title if seen[node.title] == 1 else f"{node.title} ({seen[node.title]})"
+        found.update((marker.word, title) for marker in node.markers)
+    return frozenset((word, title) for word, title in found if word in ("gated", "build"))
+
+
+def _milestones(node: Node, above: _Above, lines: list[str], gated: Sequence[str]) -> Iterator[tuple[Node, Milestone]]:
+    if node.task:
+        milestone = _milestone(node, node.task.box, above, lines, gated)
+        yield node, milestone
+        if not milestone.leaf:
+            above = _under_parent(milestone, node.task.box, above)
+    elif node.children and node.kind is not Kind.LIST:
+        above = _under_heading(node, above)
+    for child in node.children:
+        yield from _milestones(child, above, lines, gated)
+
+
+def _milestone(node: Node, box: Box, above: _Above, lines: list[str], gated: Sequence[str]) -> Milestone:
+    status, skip = _status(node, box, above)
+    gated_by = _gate(node, above, gated)
+    first_child = next(node.subtasks(), None)
+    body = lines[node.body.start : first_child.line if first_child else node.body.stop]
+    return Milestone(
+        key=node.key,
+        title=node.title,
+        line=node.line + 1,
+        depth=above.depth,
+        leaf=first_child is None,
+        status=status,
+        gated=bool(gated_by),
+        gated_by=gated_by,
+        skip=skip.code,
+        skip_detail=skip.detail,
+        headings=above.headings,
+        parents=above.parents,
+        text=_text(body, quotes=lines[node.line].partition(box.text)[0].count(">")) if body else "",
+        issue=_cited_issue(node.phrase.prose),
+    )
+
+
+def _status(node: Node, box: Box, above: _Above) -> tuple[Mark, _Skip]:
+    if box.state is State.DEAD or node.phrase.struck:
+        return Mark.STRUCK, _Skip()
+    if box.state is State.DONE:
+        return Mark.DONE, _Skip()
+    standing = node.phrase.standing
+    if box.state is State.IN_PROGRESS:
+        skip = _Skip("in-progress", f'{box.text} says that someone is on it: write "{box.style.open}" to have it built')
+    elif box.state is State.UNKNOWN:
+        skip = _Skip("unknown-mark", f'{box.text} is not a known checkbox: write "[ ]" to have it built')
+    elif standing.startswith(_ASIDE) and not node.title.startswith(standing[0]):
+        skip = _Skip("partly-struck", "all but a remark is struck: take the strike off to have it built")
+    else:
+        skip = above.skip
+    return Mark.SKIPPED if skip.code else Mark.OPEN, skip
+
+
+def _gate(node: Node, above: _Above, gated: Sequence[str]) -> str:
+    """The nearest marker has the last word. Without one, the title and then its heading decide."""
+    if node.marked("gated"):
+        return _GATED
+    if node.marked("build") or above.cleared:
+        return ""
+    if words := above.gated_by or is_gated(node.title, gated):
+        return words
+    return f'under "{above.launch_heading}"' if above.launch_heading and not builds(node.title) else ""
+
+
+def _under_parent(parent: Milestone, box: Box, above: _Above) -> _Above:
+    skip = _Skip(parent.skip, parent.skip_detail)
+    if parent.status in (Mark.DONE, Mark.STRUCK):
+        skip = _Skip("parent-closed", f'its parent "{parent.title}" is {parent.status}: reopen that, or move this out')
+    return replace(
+        above,
+        parents=(*above.parents, parent.title),
+        depth=above.depth + box.nests,
+        skip=skip,
+        gated_by=parent.gated_by,
+        cleared=above.cleared and not parent.gated,
+    )
+
+
+def _under_heading(node: Node, above: _Above) -> _Above:
+    """A plain bullet with milestones beneath it does for them what a heading does."""
+    title = node.title
+    if node.marked("gated"):
+        above = replace(above, gated_by=f'{_GATED} on "{title}"', cleared=False)
+    elif node.marked("build"):
+        above = replace(above, gated_by="", cleared=True)
+    if not title:
+        return above
+    if node.phrase.struck or set_aside(title):
+        above = replace(above, skip=_Skip("skipped-section", f'it is under "{title}": move it out to have it built'))
+    elif not above.depth and states_rules(title):
+        above = replace(above, skip=_Skip("not-work", f'"{title}" lists conditions: move it out to have it built'))
+    if is_launch_heading(title):
+        above = replace(above, launch_heading=title)
+    if node.kind is Kind.SECTION:
+        return replace(above, headings=(*above.headings, title))
+    return replace(above, parents=(*above.parents, title))
+
+
+def _text(body: list[str], *, quotes: int) -> str:
+    unquoted = (re.sub(rf"^(?:\s*>){{0,{quotes}}}", "", line) for line in body)
+    return dedent("\n".join(line.expandtabs(4) for line in unquoted)).strip("\n")
+
+
+def _cited_issue(prose: str) -> int | None:
+    for citation in _CITATION.finditer(prose):
+        if not _OTHER_NUMBER.search(prose[max(citation.start() - 20, 0) : citation.start()].lower()):
+            return int(citation[1])
+    return None

@@ -1,0 +1,156 @@
+"""The words that the publish gate knows, as regular expressions over lower-case text without accents."""
+
+
+def _any(*groups: str) -> str:
+    """Alternatives are separated by spaces, and `~` is a space inside one."""
+    return "(?:" + "|".join(word.replace("~", "[ -]") for group in groups for word in group.split()) + ")"
+
+
+def _then(verbs: str, objects: str, *, within: int = 5) -> str:
+    """One of the verbs, and one of the objects no more than a few words later."""
+    return rf"{_any(verbs)}(?: \S+){{0,{within}}}? \W?{objects}"
+
+
+_VERSION = r"v?\d+(?:\.[\dx]+)+\S*|v\d+"
+_REGISTRIES = _any(
+    r"(?:test~?)?pypi npm(?:js)? crates\.io rubygems nuget maven~central packagist hex\.pm pub\.dev cran cpan jsr",
+    r"(?:bio)?conda(?:~forge)? docker~?hub ghcr(?:\.io)? homebrew aur flathub winget chocolatey f~droid testflight",
+    r"(?:app|play|web|snap|microsoft|windows|chrome|extension)~?stores? google~play marketplace open~?vsx steam",
+    r"itch\.io hugging~?face zenodo arxiv",
+)
+_AUDIENCES = _any(
+    r"product~?hunt hacker~?news show~hn hn reddit r/\w+ twitter linkedin mastodon bluesky indie~?hackers dev\.to",
+    r"lobste\.?rs youtube tiktok instagram facebook social~media socials betalist alternativeto awesome~\w+",
+)
+_PEOPLE = _any(
+    r"users customers clients subscribers testers investors stakeholders press journalists influencers bloggers",
+    r"partners employees waitlist mailing~list community communities forums? channels everyone public",
+)
+_LIVE = r"(?:prod|production|produccion|producao|produzione|produktion|productie|mainnet|live)"
+_PAID = _any(
+    r"domains?(?:~name)?(?!~(?:model|event|logic|layer|service|object|type|entit)\w*) trademark patent llc company",
+    r"insurance business (?:developer|business|bank|merchant|stripe|paid)~(?:account|program|plan|tier)",
+    r"(?:ssl|tls|signing)~certificate hosting vps \S+\.(?:com|io|dev|org|app|net|ai)",
+)
+
+# Things that get built. After "release" or "deploy", one of these makes the verb a part of its name.
+MACHINERY = _any(
+    r"commands?(?!~to~npm) sub~?commands? scripts? pipelines? workflows? flows? notes?(?!~(?:\S+~)?(?:to|on)\b)",
+    r"automation process(?:es)? procedures? steps? jobs? actions? buttons? endpoints? hooks? templates? checklists?",
+    r"generat(?:or|ion) tooling config(?:uration)?s? settings options? flags? modes?(?<!live~mode) dialog modal forms?",
+    r"screens? wizard previews? status history logs? logic handlers? managers? management system support permissions?",
+    r"gates? guides? runbooks? strategy policy plans? tests? testing validation verification tracking badges? drafts?",
+    r"integration targets? types? orders? requests? readiness prep(?:aration)? copy assets metadata sdk ui ci cd",
+)
+_INTERNAL = _any(
+    r"events? messages? locks? mutex(?:es)? memory resources? handles? buffers? connections? signals? topics?",
+    r"queues? telemetry metrics diagnostics heartbeats? threads? process(?:es)? subprocess workers? coroutines?",
+    r"browser editor terminal shell kernels? focus attention debt state",
+)
+A_THING = rf"{MACHINERY}|" + _any(
+    r"automat\w+ auto~\w+ login log~in sign~in oauth sso embeds? import\w* export\w* scrap\w+ connector adapter client",
+    r"widget icons? links? parser sharing bot filter\w* pages? packaging can when if whether",
+)
+
+BUILDING = _any(
+    r"add implement build create write make fix refactor support improve update document test design define extend",
+    r"enable allow automate set~?up configure generate handle draft prepare remove replace rename extract show(?!~hn)",
+    r"display integrate wire validate verify check ensure investigate research evaluate explore parse render track",
+    r"detect prevent optimi[sz]e expose introduce port convert use store clean~?up review plan",
+    r"ajouter creer implementer corriger ecrire ameliorer automatiser preparer documenter",
+    r"anadir agregar crear implementar corregir escribir mejorar automatizar preparar documentar",
+    r"adicionar criar corrigir escrever melhorar aggiungere aggiungi creare implementare correggere scrivere",
+    r"fuge erstelle implementiere voeg maak",
+)
+
+# Verbs that are outward whatever they take, short of NOT_OUTWARD.
+OUTWARD_VERBS = _any(
+    r"(?:re|un)?publish (?:re)?deploy (?:re)?launch release ship announce buy purchase pay tweet hire donate spend",
+    r"roll~?out go~(?:live|public) open~source(?=~(?:the|it|our)|$) advertise publici[sz]e yank decommission sunset",
+    r"publi(?:er|ez|e) deployer lancer annoncer acheter payer soumettre diffuser livrer",
+    r"publi(?:car|ca|que) desplegar lanzar anunciar comprar pagar contratar lancar implantar divulgar",
+    r"pubblica(?:re)? rilascia(?:re)? lancia(?:re)? annuncia(?:re)? compra(?:re)? acquista(?:re)? pagare distribuire",
+    r"veroe?ffentliche kaufe bezahle publiceer lanceer koop",
+)
+VERB_LAST = _any(
+    r"veroe?ffentlichen publizieren releasen deployen launchen ausrollen ankue?ndigen kaufen bezahlen einreichen",
+    r"live~(?:schalten|gehen|stellen|zetten) posten domain~registrieren",
+    r"publiceren uitbrengen lanceren aankondigen kopen betalen uitrollen",
+)
+NOT_OUTWARD = "|".join(
+    (
+        rf"(?!.* (?:to|on) (?:the )?(?:{_REGISTRIES}|{_AUDIENCES}|{_LIVE})\b)\S+ {MACHINERY}",
+        rf"(?:publish|release|launch|announce|pay)(?: (?!to |on |with |for )\S+){{0,2}} {_INTERNAL}",
+        r"\w+[/-](?:sub|subscribe|unpublish|as-you-go|per-\w+|time|ready)",
+        r"(?:buy now|pay later|launch (?:at|on) (?:login|startup|boot)|release builds?|deploy (?:\S+ )?locally)",
+        r"announce .*(?:screen ?readers?|aria)",
+    )
+)
+
+# Verbs that are outward only with the right object.
+ACTS = "|".join(
+    (
+        _then(
+            "submit upload push distribute list register add~(?:it|us|project|package) subir enviar submeter caricare",
+            rf"(?:to|on|in|at|with|a|al|en|na|no|para|su) (?:\S+ ){{0,3}}?(?:{_REGISTRIES}|{_AUDIENCES})",
+        ),
+        r"(?:re)?submit(?! (?:\S+ ){0,2}(?:forms?|buttons?|handlers?|on enter|jobs?|tasks?|transactions?|answers?)\b)",
+        r"(?:cross-?)?post (?:to|on|in|about)(?! (?:/|\S*(?:api|webhook|endpoint)))",
+        _then("post share promote pitch present", rf"(?:{_AUDIENCES}|{_PEOPLE}|discord|announcements?|blog|launch)"),
+        r"share (?:it )?(?:on|with|in)",
+        _then("tag cut", rf"(?:{_VERSION}|releases?|version|milestone|rc\d*|beta|alpha)", within=4),
+        r"(?:git tag|tag$|(?:npm|cargo|poetry|uv) publish|twine upload|terraform (?:apply|destroy))",
+        _then("push", r"(?:tags?(?! to \w+ list)|release)", within=2),
+        rf"(?:create|make|do|issue) (?:an? |the )?(?:(?:first|new|initial|official|public|stable|final|github|git"
+        rf"|{_VERSION}) )*(?:release|(?<=git )tag|tag (?:{_VERSION}))",
+        _then("make set flip turn", r"(?:repo|repository|project|package|site|it|code) (?:to )?public", within=2),
+        _then("register renew reserve claim acquire order rent transfer get obtain", _PAID, within=3),
+        r"(?:sign up for|subscribe to|upgrade to|enroll in) (?:\S+ ){0,3}?(?:paid|pro|plan|program|account|tier)",
+        r"(?:apply (?:for|to)|reach out|incorporate (?:the )?(?:company|business|as)|sign (?:the |a )?contract)",
+        _then("send mail blast envoyer enviar inviare", r"(?:announcements?|newsletter|launch|invites|press|invoices)"),
+        _then("send", rf"to (?:\S+ ){{0,2}}?{_PEOPLE}"),
+        _then("email notify invite contact inform tell onboard recruit charge refund", _PEOPLE, within=2)
+        + r"(?! (?:when|if|on|via)\b)",
+        _then("run start", r"(?:ads|ad campaign|campaign|giveaway|public beta)", within=2),
+        _then(
+            "delete drop wipe purge clear remove truncate reset destroy migrate run apply execute seed restore rotate "
+            "promote push switch flip move enable activate cut~?over point merge upgrade put",
+            rf"(?:(?:from|in|on|to|into|against|\u2192) (?:the )?{_LIVE}(?! (?:code|builds?|bundles?|view|preview))"
+            rf"|{_LIVE} (?:data|database|db|tables?|buckets?|servers?|cluster|keys?|secrets?|credentials|mode))",
+            within=6,
+        ),
+        _then(
+            "delete drop wipe destroy archive shut~?down terminate",
+            r"(?:old|legacy) (?:\S+ )?(?:database|bucket|cluster|servers?|repo|repository|backups)",
+            within=1,
+        ),
+        r"(?:point|switch|cut ?over|update|change) (?:the )?(?:dns|nameservers)",
+        r"(?:rotate|revoke) (?:\S+ ){0,3}?(?:keys|secrets|credentials)(?! (?:automatically|every))",
+        r"merge (?:\S+ ){0,3}?(?:to|into) (?:main|master)|force[ -]push",
+        r"(?:mettre|mise) en (?:production|prod|ligne)|(?:poner|colocar|mettere) (?:en|em|in) produ\w+",
+        r"(?:registrar|registrare|enregistrer|reserver) (?:\S+ ){0,3}?(?:dominio|domaine)",
+    )
+)
+
+# In a clause with no verb to go by, these say that something goes out or gets paid for.
+SIGNS = "|".join(
+    (
+        _AUDIENCES,
+        rf"(?:to|on|in|sur|en|auf|na|no|su|op|ke|pa|till) (?:the )?{_REGISTRIES}",
+        rf"{_REGISTRIES} (?:release|publish\w*|publication|submission|listing|upload|launch)",
+        rf"(?:public|official|beta|first|initial|stable|soft|github|{_VERSION}|{_LIVE}) (?:release|launch)",
+        rf"{_LIVE} (?:deploy(?:ment)?|rollout|cutover)|deployment to {_LIVE}|go(?:es|ing)?[ -]live|live mode",
+        r"(?:published|released|deployed|launched|announced|submitted|purchased|distributed|tagged)(?= (?:to|on)\b|$)",
+        r"press release|launch (?:announcement|post|email|day)|blog (?:post|announcement)|announcement|paid ads",
+        r"domain (?:purchase|registration)|(?:third[ -]party|external) (?:security )?(?:audit|firm|pentest)",
+        r"^(?:publication|publicacion|publicacao|pubblicazione|veroe?ffentlichung|lancement|lanzamiento|lancamento)",
+        r"^(?:deploiement|despliegue|rilascio|achat|publishing (?:to|on)|releasing|launching|deploying to)",
+    )
+)
+
+LAUNCH_HEADING = (
+    r"(?:(?:public|product|beta|official) )?(?:launch|go[ -]live|go[ -]to[ -]market|publish(?:ing)?|publication"
+    r"|marketing|promotion|outreach|announcements?|purchases|shopping list|lancement|lanzamiento|veroe?ffentlichung)"
+    r"(?: (?:day|week|plan|checklist|steps|tasks))?\W*"
+    r"|release (?:day|checklist|steps)|(?:publish|release|submit|post|announce|deploy|share) (?:to|on)(?: \S+){0,3}"
+)
