@@ -1,0 +1,51 @@
+"""Checks that span several keys. Each keeps quiet about a key that already has a problem."""
+
+import os
+from pathlib import Path
+
+from headrace.config.identity import identity
+from headrace.config.location import anchored
+from headrace.config.problems import Problems, nearest
+from headrace.config.shapes import Values
+from headrace.model.settings import Stage
+
+
+def check_references(values: Values, folder: Path, problems: Problems) -> None:
+    products, teams = values.get("products"), values.get("teams")
+    for name, keys in (teams or {}).items():
+        _check_team(name, keys, folder, problems)
+    if products is None:
+        return
+    seen: dict[str, str] = {}
+    for name, keys in products.items():
+        if teams is not None:
+            _check_staffing(name, keys, values.get("defaults", {}), teams, problems)
+        if "repo" in keys and (first := seen.setdefault(identity(keys["repo"], folder), name)) != name:
+            message = f"`{first}` has the same repository, and a kill binds to the repository. Keep one of them."
+            problems.add(("products", name, "repo"), message)
+    for name, keys in values.get("scanners", {}).items():
+        if "product" in keys and keys["product"] not in products:
+            message = f"there is no product `{keys['product']}`. {nearest(keys['product'], products)}"
+            problems.add(("scanners", name, "product"), message)
+
+
+def _check_team(name: str, keys: Values, folder: Path, problems: Problems) -> None:
+    if keys.get("prompt") and not os.path.isfile(path := anchored(keys["prompt"], folder)):  # noqa: PTH113
+        problems.add(("teams", name, "prompt"), f"there is no file {path}. Write it, or correct the path.")
+    if keys.get("stages") == () and not problems.under("teams", name, "stages"):
+        problems.add(("teams", name, "stages"), "the list is empty. Name a stage, such as `implement`.")
+    if keys.get("agent") == {"command": ()} and not problems.under("teams", name, "agent"):
+        problems.add(("teams", name, "agent", "command"), "the list is empty. Name the program to run.")
+
+
+def _check_staffing(product: str, keys: Values, defaults: Values, teams: Values, problems: Problems) -> None:
+    key = ("defaults", "teams") if "teams" in defaults and "teams" not in keys else ("products", product, "teams")
+    named = (defaults | keys).get("teams")
+    serving = list(teams) if named is None else named
+    for team in serving:
+        if team not in teams:
+            problems.add(key, f"there is no team `{team}`. {nearest(team, teams)}")
+    if problems.under(*key) or any(problems.under("teams", team, "stages") for team in serving):
+        return
+    if not any(Stage.IMPLEMENT in (teams[team].get("stages") or (Stage.IMPLEMENT,)) for team in serving):
+        problems.add(key, f"no team of `{product}` offers `implement`, so nothing would be built. Give it such a team.")
