@@ -55,7 +55,7 @@ def _screen(source: bytes, problems: Problems) -> None:
     open_: list[tuple[str | None, int]] = []
     anchors: dict[str | None, int] = {}
     for event in yaml.parse(source, LOADER):
-        line = event.start_mark.line + 1
+        line = event.start_mark.line + 1 if event.start_mark else 1
         if getattr(event, "tag", None) not in (None, "tag:yaml.org,2002:str"):
             problems.add((), "YAML reads a leading `!` as a tag, and drops it. Put the value in quotes.", line)
         if isinstance(event, yaml.ScalarEvent):

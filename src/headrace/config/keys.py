@@ -1,25 +1,15 @@
 """Every key of headrace.yaml, declared once for the reader and for the JSON Schema."""
 
-import re
 from dataclasses import replace
 
 from yaml import SequenceNode
 
 from headrace.config import texts
 from headrace.config.quantities import CADENCE, DOLLARS, DURATION, HOURS, LOG_SIZE, SIZE, TURNS, whole
-from headrace.config.shapes import Either, Key, Many, Misfit, Named, Scalar, Schema, Table
+from headrace.config.shapes import Either, Key, Many, Named, Schema, Table
 from headrace.config.states import OVERRIDES
 from headrace.config.texts import FLAG, NAME, SHELL, TEXT, choice
 from headrace.model.settings import Stage
-
-
-def _pattern(text: str) -> str:
-    try:
-        re.compile(text)
-    except (re.error, OverflowError, RecursionError) as error:
-        raise Misfit(f"It has a fault: {error}. Put a backslash before a symbol that stands for itself.") from None
-    return text
-
 
 FORGE_KIND = choice("git", "github", "gitea")
 FORGE = Table(
@@ -46,7 +36,7 @@ PRODUCT = Table(
         "backlog": Key(whole(1), "Unfinished items at which its producers stop."),
         "slots": Key(whole(1), "Sessions at once in this product, people's included."),
         "protected": Key(Many(TEXT), "Further globs whose change needs `pack apply`."),
-        "gated": Key(Many(Scalar("a regular expression", _pattern)), "Further titles that only a person may pull."),
+        "gated": Key(Many(TEXT), "Further phrases or globs that mark a title that only a person may pull."),
     }
 )
 

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from headrace.config.document import compose
-from headrace.config.identity import identity, local_path, remote
 from headrace.config.keys import ROOT
 from headrace.config.location import anchored
 from headrace.config.problems import Problems
 from headrace.config.references import check_references
+from headrace.config.repos import identity, local_path, remote
 from headrace.config.shapes import Values
 from headrace.config.states import merged_workflow
 from headrace.model.settings import Board, Config, ForgeSettings, Intake, Limits, Product, Scanner, Team

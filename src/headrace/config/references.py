@@ -3,7 +3,6 @@
 import os
 from pathlib import Path
 
-from headrace.config.identity import identity
 from headrace.config.location import anchored
 from headrace.config.problems import Problems, nearest
 from headrace.config.shapes import Values
@@ -16,13 +15,9 @@ def check_references(values: Values, folder: Path, problems: Problems) -> None:
         _check_team(name, keys, folder, problems)
     if products is None:
         return
-    seen: dict[str, str] = {}
     for name, keys in products.items():
         if teams is not None:
             _check_staffing(name, keys, values.get("defaults", {}), teams, problems)
-        if "repo" in keys and (first := seen.setdefault(identity(keys["repo"], folder), name)) != name:
-            message = f"`{first}` has the same repository, and a kill binds to the repository. Keep one of them."
-            problems.add(("products", name, "repo"), message)
     for name, keys in values.get("scanners", {}).items():
         if "product" in keys and keys["product"] not in products:
             message = f"there is no product `{keys['product']}`. {nearest(keys['product'], products)}"

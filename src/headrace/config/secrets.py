@@ -16,7 +16,7 @@ def reveal(secret: Secret, env: Mapping[str, str] = os.environ) -> str:
             return value
         raise Refusal(
             "missing-secret",
-            f"The config refers to {reference[0]}, which is not set. Set it where headrace runs: export {reference[1]}=…",
+            f"The config refers to {reference[0]}, which is not set. Where headrace runs: export {reference[1]}=…",
         )
 
     return REFERENCE.sub(fill, secret.written)
