@@ -1,0 +1,175 @@
+"""Commits, trees and blobs in a bare repository. Nothing here moves a branch or needs a remote."""
+
+import posixpath
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from os import fsdecode
+from pathlib import Path
+from typing import NamedTuple
+
+from headrace.git.command import Answer, Git, terminated
+from headrace.git.port import Change, Conflict
+from headrace.git.refs import is_id
+from headrace.model.refusal import Refusal
+
+DIFF_LIMIT = 2_000_000
+LINK_LIMIT = 40
+REMEMBERED, REMEMBERED_SIZE = 512, 32_768  # answers for each repository, and bytes for each answer
+FILE, LINK, FOLDER, SUBMODULE = "100644", "120000", "040000", "160000"
+
+
+class Entry(NamedTuple):
+    mode: str
+    kind: str
+    id: str
+
+
+class _TooLargeError(Exception):
+    """Carries an answer past the cache."""
+
+
+class Objects:
+    def __init__(self, folder: Path) -> None:
+        self._git = Git(folder, bare=True)
+        self._recall = lru_cache(REMEMBERED)(self._small_answer)
+
+    def has(self, commit: str) -> bool:
+        return self._git.attempt("cat-file", "-e", "--end-of-options", f"{commit}^{{commit}}").ok
+
+    def contains(self, commit: str, ancestor: str) -> bool:
+        try:
+            return self._ask("merge-base", "--is-ancestor", about=(ancestor, commit)).ok
+        except Refusal:
+            if self.has(commit) and self.has(ancestor):
+                raise
+            return False
+
+    def tree(self, commit: str) -> str:
+        return self._ask("rev-list", "-1", "--no-commit-header", "--format=%T", about=(commit,)).text
+
+    def paths(self, commit: str, folder: str = "") -> list[str]:
+        _, entry = self._follow(commit, folder)
+        if entry is None or entry.mode != FOLDER:
+            return []
+        return [posixpath.normpath(posixpath.join(folder, name)) for name in self._entries(entry.id)]
+
+    def blob(self, commit: str, path: str) -> str | None:
+        _, entry = self._follow(commit, path)
+        return entry.id if entry and entry.kind == "blob" else None
+
+    def read(self, blob: str, limit: int) -> bytes:
+        return self._ask("cat-file", "blob", about=(blob,), limit=limit).out
+
+    def fork_point(self, base: str, head: str) -> str | None:
+        return self._ask("merge-base", about=(base, head)).text or None
+
+    def changes(self, base: str, head: str) -> list[Change]:
+        rows = self._ask("diff-tree", "-r", "-z", "--numstat", "--no-renames", about=(self._fork(base, head), head))
+        counted = (row.split("\t", 2) for row in rows.fields)
+        return [Change(path, _lines(added), _lines(removed)) for added, removed, path in counted]
+
+    def diff(self, base: str, head: str) -> str:
+        return self._patch(self._fork(base, head), head)
+
+    def interdiff(self, base: str, seen: str, head: str) -> str:
+        # What was seen, brought up to the base that `head` has. How a conflict was resolved shows as new.
+        fork = self.fork_point(base, head)
+        return self._patch(merge_trees(self._git, seen, fork)[0] if fork else seen, head)
+
+    def merge(self, base: str, head: str, message: str) -> str | Conflict:
+        if self.fork_point(base, head) is None:
+            raise Refusal(
+                "unrelated-history", f"{head[:12]} shares no history with the base. Rebuild the branch on the base."
+            )
+        tree, conflict = merge_trees(self._git, base, head)
+        return conflict or commit_tree(self._git, tree, (base, head), message)
+
+    def commit(self, like: str, parents: Sequence[str], files: Mapping[str, bytes], message: str) -> str:
+        tree = self.tree(like)
+        for path, content in files.items():
+            parts, entry = self._follow(tree, path)
+            if not parts or (entry and entry.kind != "blob"):
+                raise Refusal("bad-path", f"{path!r} is not a file inside the repository, so it cannot be written.")
+            blob = self._git("hash-object", "-w", "--stdin", feed=content).text
+            tree = self._graft(tree, parts, Entry(entry.mode if entry else FILE, "blob", blob))
+        return commit_tree(self._git, tree, parents, message)
+
+    def _fork(self, base: str, head: str) -> str:
+        return self.fork_point(base, head) or self._git("mktree").text
+
+    def _patch(self, old: str, new: str) -> str:
+        patch = self._ask("diff-tree", "-p", "--find-renames", about=(old, new), limit=DIFF_LIMIT + 1).out
+        cut = f"\n[This diff is cut at {DIFF_LIMIT:,} bytes.]\n" if len(patch) > DIFF_LIMIT else ""
+        return patch[:DIFF_LIMIT].decode(errors="replace") + cut
+
+    def _entries(self, tree: str) -> dict[str, Entry]:
+        rows = (row.split("\t", 1) for row in self._ask("ls-tree", "-z", about=(tree,)).fields)
+        return {name: Entry(*facts.split()) for facts, name in rows}
+
+    def _follow(self, root: str, path: str) -> tuple[list[str], Entry | None]:
+        """Where a path leads through symbolic links, and what is there. No parts, if it leads nowhere."""
+        ahead, links = path.split("/"), 0
+        parts: list[str] = []
+        trail: list[Entry | None] = [Entry(FOLDER, "tree", root)]
+        while ahead:
+            name, here = ahead.pop(0), trail[-1]
+            if (here and here.mode != FOLDER) or (name == ".." and not parts) or name.lower() == ".git":
+                return [], None
+            if name == "..":
+                del parts[-1], trail[-1]
+            elif name not in ("", "."):
+                entry = self._entries(here.id).get(name) if here else None
+                if entry and entry.mode == LINK:
+                    target, links = fsdecode(self.read(entry.id, 4096)), links + 1
+                    if target.startswith("/") or links > LINK_LIMIT:
+                        return [], None
+                    ahead[:0] = target.split("/")
+                else:
+                    parts.append(name)
+                    trail.append(entry)
+        return parts, trail[-1]
+
+    def _graft(self, tree: str | None, parts: list[str], entry: Entry) -> str:
+        entries = self._entries(tree) if tree else {}
+        name, *rest = parts
+        if rest:
+            entry = Entry(FOLDER, "tree", self._graft(entries[name].id if name in entries else None, rest, entry))
+        entries[name] = entry
+        return self._git("mktree", "-z", feed=terminated(f"{' '.join(e)}\t{n}" for n, e in entries.items())).text
+
+    def _ask(self, *args: str, about: tuple[str, ...], limit: int | None = None) -> Answer:
+        """A question about objects. Where they are named by id, its answer never changes."""
+        ask = self._recall if all(map(is_id, about)) else self._small_answer
+        try:
+            return ask((*args, "--end-of-options", *about), limit)
+        except _TooLargeError as large:
+            answer: Answer = large.args[0]
+            return answer
+
+    def _small_answer(self, args: tuple[str, ...], limit: int | None) -> Answer:
+        answer = self._git.attempt(*args, limit=limit)
+        if answer.status not in (0, 1):
+            raise Refusal("git-failed", f"`git {args[0]}` failed in {self._git.folder}: {answer.words}")
+        if len(answer.out) > REMEMBERED_SIZE:
+            raise _TooLargeError(answer)
+        return answer
+
+
+def merge_trees(git: Git, ours: str, theirs: str) -> tuple[str, Conflict | None]:
+    """The merged tree, which holds markers where there is a conflict."""
+    options = ("--write-tree", "-z", "--name-only", "--no-messages", "--allow-unrelated-histories")
+    answer = git.attempt("merge-tree", *options, "--end-of-options", ours, theirs)
+    if not answer.fields:
+        raise Refusal("git-failed", f"`git merge-tree` failed in {git.folder}: {answer.words}")
+    tree, *paths = answer.fields
+    return tree, None if answer.ok else Conflict(tuple(paths))
+
+
+def commit_tree(git: Git, tree: str, parents: Sequence[str], message: str) -> str:
+    lineage = [word for parent in dict.fromkeys(parents) for word in ("-p", parent)]
+    text = message.replace("\0", "").rstrip("\n") + "\n"
+    return git("commit-tree", *lineage, tree, feed=text.encode(errors="replace")).text
+
+
+def _lines(count: str) -> int:
+    return 0 if count == "-" else int(count)  # a binary file has no lines

@@ -1,0 +1,89 @@
+"""A workspace's life, as three command lines for a supervisor to run, and the work that they leave."""
+
+import json
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from headrace.git.port import Checkout
+from headrace.git.remote import address
+from headrace.git.untrusted import open_plain
+from headrace.model.sighting import Work
+
+BUNDLE, FACTS = "work.bundle", "work.json"
+FACTS_LIMIT = 1 << 20
+
+_HERE = Path(__file__).absolute().parent
+# Mostly nothing was left, and one git process can tell that before an interpreter has started.
+_IF_ANYTHING_IS_LEFT = """\
+unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
+left=$(git -C "$0" -c core.fsmonitor=false --no-optional-locks status --porcelain -unormal --ignored) &&
+    [ -z "$left" ] || exec "$@"
+"""
+
+
+@dataclass(frozen=True)
+class Steps:
+    prepare: tuple[str, ...]  # outside the sandbox, on a workspace that is empty or absent
+    baseline: tuple[str, ...] | None  # after the product's setup
+    seal: tuple[str, ...] | None  # however the agent ended; it may be run again
+
+
+def steps(checkout: Checkout, workspace: Path, out: Path) -> Steps:
+    folder = str(workspace.absolute())
+    copies = {_place(path, checkout.copy_from): (checkout.copy_from / path).absolute() for path in checkout.copy}
+    prepare = (
+        *("/bin/sh", str(_HERE / "prepare.sh"), folder, str(checkout.mirror.absolute()), address(checkout.origin)),
+        *(checkout.commit, checkout.base, checkout.base_commit, checkout.branch or "", " ".join(checkout.merge_in)),
+        *(word for place, source in copies.items() for word in (str(source), place)),
+    )
+    if checkout.message is None:
+        return Steps(prepare, None, None)
+    order = {
+        "commit": checkout.commit,
+        "base_commit": checkout.base_commit,
+        "merge_in": checkout.merge_in,
+        "branch": checkout.branch,
+        "copied": list(copies),
+        "message": checkout.message[:8000],
+    }
+    return Steps(
+        prepare,
+        baseline=("/bin/sh", "-c", _IF_ANYTHING_IS_LEFT, folder, *_python("baseline"), folder, *copies),
+        seal=(*_python("seal"), folder, str(out.absolute()), json.dumps(order)),
+    )
+
+
+def read_work(out: Path) -> Work | None:
+    """What a finished seal wrote. An agent can write there too, so anything malformed counts as no seal."""
+    file = open_plain(out, FACTS)
+    if file is None:
+        return None
+    try:
+        with file:
+            facts = json.loads(file.read(FACTS_LIMIT))
+    except (ValueError, RecursionError):
+        return None
+    match facts:
+        case {"added": bool(added), "unresolved": list(unresolved), "stray_submodules": list(stray)}:
+            if not all(isinstance(path, str) for path in unresolved + stray):
+                return None
+            if added:
+                if (bundle := open_plain(out, BUNDLE)) is None:
+                    return None
+                bundle.close()
+            return Work(out / BUNDLE if added else None, tuple(unresolved), tuple(stray))
+    return None
+
+
+def _place(path: Path, root: Path) -> str:
+    """A copied file keeps its path from `root`. One from elsewhere goes to the top of the workspace."""
+    source, top = (Path(os.path.normpath(each.absolute())) for each in (root / path, root))
+    return str(source.relative_to(top)) if top in source.parents else source.name
+
+
+def _python(module: str) -> tuple[str, ...]:
+    """Isolated, so that nothing in the workspace or the environment can be imported."""
+    code = f"import sys; sys.path.append(sys.argv[1]); from headrace.git.{module} import main; main(*sys.argv[2:])"
+    return sys.executable, "-I", "-S", "-c", code, str(_HERE.parent.parent)
