@@ -1,0 +1,49 @@
+"""Starts processes that are no children of the daemon: it reaps none, and its end is not theirs."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from headrace.model.ownership import MARKER
+from headrace.runner.supervisor.ending import REMOVE
+from headrace.runner.supervisor.folder import Folder
+from headrace.runner.supervisor.plan import Plan
+
+SUPERVISOR = (sys.executable, "-I", "-S", "-X", "utf8", str(Path(__file__).parent / "supervisor" / "__main__.py"))
+# The shell exits at once. It would give a background job an empty input, so input goes round by the shell's output.
+BACKGROUND = ("/bin/sh", "-c", '"$@" <&1 >/dev/null &', "detach")
+
+
+def supervise(folder: Folder, lock: int, plan: Plan) -> None:
+    """Start a supervisor and hand it the folder's lock, which is thus never free while the run may yet start."""
+    source, sink = os.pipe()
+    with os.fdopen(sink, "wb") as pipe:
+        try:
+            with Path(folder.log("setup")).open("ab") as log:
+                _spawn([*SUPERVISOR, folder.path, str(lock)], {MARKER: folder.run}, source, log.fileno(), lock)
+        finally:
+            os.close(source)
+        pipe.write(plan.text().encode())
+
+
+def remove(paths: Iterable[Path]) -> None:
+    """Delete these trees in the background."""
+    _spawn(["nice", *REMOVE, *map(str, paths)], {}, subprocess.DEVNULL, subprocess.DEVNULL)
+
+
+def _spawn(argv: list[str], env: dict[str, str], source: int, errors: int, *keep: int) -> None:
+    # Some builds of Python find their own library only by this variable.
+    loader = {name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ}
+    subprocess.run(
+        [*BACKGROUND, *argv],
+        stdin=subprocess.DEVNULL,
+        stdout=source,
+        stderr=errors,
+        env={"PATH": os.pathsep.join([*os.get_exec_path(), os.defpath]), **loader, **env},
+        cwd="/",
+        pass_fds=keep,
+        start_new_session=True,
+        check=True,
+    )

@@ -1,0 +1,213 @@
+"""The runner for this machine. All that it knows is in the state folder, so a new one adopts the old one's runs."""
+
+import os
+import shutil
+import signal
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from headrace.clock import SystemClock
+from headrace.model.ownership import MARKER
+from headrace.model.sighting import Exit, Phase, Session, Sighting
+from headrace.runner import proofs
+from headrace.runner.port import Launch, Stream
+from headrace.runner.sighting import sight
+from headrace.runner.supervisor.ending import conclude, release
+from headrace.runner.supervisor.folder import Folder, Status
+from headrace.runner.supervisor.plan import Plan, Rescue
+
+if TYPE_CHECKING:
+    from headrace.runner.workspaces import Workspaces
+
+GRACE = 5.0
+PIECE = 1 << 16
+PLAN = "plan.json"
+
+
+class LocalRunner:
+    def __init__(self, state_dir: Path, node: str, wake: Path, *, grace: float = GRACE) -> None:
+        self._state_dir = state_dir.absolute()
+        self._node = node
+        self._wake = wake.absolute()
+        self._grace = grace
+        self._clock = SystemClock()
+        self._sandbox_works = False
+
+    def start(self, launch: Launch) -> None:
+        from headrace.runner import detach, planning
+
+        folder = self._folder(launch.run)
+        with self._locked(folder) as lock:
+            if lock is None or folder.record() or folder.status():
+                return
+            if obstacle := self._sandbox_obstacle(launch) or self._move_in(launch):
+                conclude(folder, Status(Exit.SETUP_FAILED, obstacle), str(self._wake))
+                return
+            plan = planning.plan(
+                launch, folder, state_dir=self._state_dir, node=self._node, wake=self._wake, grace=self._grace
+            )
+            folder.write(PLAN, plan.remainder().text())
+            detach.supervise(folder, lock, plan)
+
+    def look(self, run: str) -> Sighting:
+        return sight(self._folder(run), self._clock)
+
+    def void(self, run: str) -> bool:
+        folder = self._folder(run)
+        with self._locked(folder) as lock:
+            if status := folder.status():
+                return status.exit == Exit.NEVER_STARTED
+            if lock is None or folder.record():
+                return False
+            self._give_up(folder, Status(Exit.NEVER_STARTED, "its supervisor never started"))
+            return True
+
+    def stop(self, run: str) -> bool:
+        folder = self._folder(run)
+        if folder.status() or (record := folder.record()) is None:
+            return False
+        if supervisor := proofs.proof_of(record.supervisor, run, record, self._node):
+            return proofs.send(supervisor, signal.SIGTERM)
+        if orphan := proofs.proof_of(record.child, run, record, self._node):
+            rescue = Rescue(Exit.STOPPED, "it was stopped after its supervisor died", proofs.birth_of(orphan))
+            return self._rescue(folder, rescue)
+        return False
+
+    def salvage(self, run: str) -> None:
+        if self.look(run).phase is Phase.LOST:
+            self._rescue(self._folder(run), Rescue(Exit.LOST, "its supervisor died and left no exit status"))
+
+    def read(self, run: str, stream: Stream, offset: int = 0) -> Iterator[bytes]:
+        try:
+            log = self.log_path(run, stream).open("rb")
+        except FileNotFoundError:
+            return
+        with log:
+            end = os.fstat(log.fileno()).st_size
+            log.seek(offset)
+            while log.tell() < end and (piece := log.read(min(PIECE, end - log.tell()))):
+                yield piece
+
+    def tail(self, run: str, stream: Stream, size: int) -> str:
+        try:
+            offset = max(self.log_path(run, stream).stat().st_size - size, 0)
+        except FileNotFoundError:
+            return ""
+        return b"".join(self.read(run, stream, offset))[:size].replace(b"\0", b"").decode(errors="replace")
+
+    def log_path(self, run: str, stream: Stream) -> Path:
+        return Path(self._folder(run).log(stream))
+
+    def strangers(self, runs: Collection[str]) -> list[Session]:
+        from headrace.runner.strangers import sessions
+
+        return sessions(frozenset(runs), self._state_dir / "runs", self._node)
+
+    def sandbox_fault(self) -> str | None:
+        from headrace.runner import sandbox
+
+        fault = sandbox.fault()
+        self._sandbox_works = fault is None
+        return fault
+
+    def free_disk(self) -> int:
+        nearest = next(path for path in (self._state_dir, *self._state_dir.parents) if path.exists())
+        return shutil.disk_usage(nearest).free
+
+    def discard_workspace(self, run: str) -> None:
+        folder = self._folder(run)
+        if folder.status() is None or (plan := self._plan(folder)) is None:
+            return
+        with self._workspaces.locked():
+            if self._workspaces.tenant(Path(plan.workspace)) == run and not self._holds_work(run):
+                self._workspaces.vacate(Path(plan.workspace), keep=False)
+
+    def discard(self, run: str) -> None:
+        from headrace.runner import detach
+
+        folder = self._folder(run)
+        if folder.status():
+            self.discard_workspace(run)  # only this folder can show that the workspace is safe to delete
+            shutil.rmtree(folder.path, ignore_errors=True)
+            if Path(folder.path).exists():
+                detach.remove([Path(folder.path)])
+
+    def _sandbox_obstacle(self, launch: Launch) -> str | None:
+        return self.sandbox_fault() if launch.sandbox and not self._sandbox_works else None
+
+    def _move_in(self, launch: Launch) -> str | None:
+        """Give the run an empty workspace, or say why not."""
+        workspace = launch.workspace.absolute()
+        with self._workspaces.locked():
+            tenant = self._workspaces.tenant(workspace)
+            if tenant and tenant != launch.run and self._is_live(tenant):
+                return f"run {tenant} is still at work in {workspace}"
+            self._workspaces.vacate(workspace, keep=tenant is None or self._holds_work(tenant))
+            self._workspaces.let(workspace, launch.run)
+        return None
+
+    def _is_live(self, run: str) -> bool:
+        phase = self.look(run).phase
+        return self._folder(run).supervised() if phase is Phase.UNSTARTED else phase not in (Phase.ENDED, Phase.LOST)
+
+    def _holds_work(self, run: str) -> bool:
+        """Whether the run's workspace may have work that is nowhere else. In doubt, it has."""
+        folder = self._folder(run)
+        plan, record = self._plan(folder), folder.record()
+        if plan is None or record is None:
+            return True
+        if plan.seal is None or record.began is None:
+            return False
+        ending = self.look(run).ending
+        return ending is None or ending.work is None or bool(ending.work.stray_submodules)
+
+    def _rescue(self, folder: Folder, rescue: Rescue) -> bool:
+        """Put a new supervisor in the place of a dead one."""
+        from headrace.runner import detach
+
+        with self._locked(folder) as lock, self._workspaces.locked():
+            if lock is None or folder.status() or (record := folder.record()) is None:
+                return False
+            if (plan := self._plan(folder)) is None:
+                if rescue.orphan is None:
+                    self._give_up(folder, Status(rescue.exit, rescue.detail))
+                return False
+            if self._workspaces.tenant(Path(plan.workspace)) != folder.run:
+                plan = plan._replace(seal=None)
+            folder.write_record(record._replace(phase=Phase.SEALING))
+            env = {MARKER: folder.run, "PATH": os.environ.get("PATH", os.defpath)}
+            detach.supervise(folder, lock, plan._replace(node=self._node, env=env, rescue=rescue))
+            return True
+
+    def _give_up(self, folder: Folder, status: Status) -> None:
+        if plan := self._plan(folder):
+            release(plan, folder.run)
+        conclude(folder, status, str(self._wake))
+
+    def _plan(self, folder: Folder) -> Plan | None:
+        try:
+            return Plan.parse(folder.read(PLAN) or "")
+        except ValueError:
+            return None
+
+    def _folder(self, run: str) -> Folder:
+        return Folder(f"{self._state_dir}/runs/{run}")
+
+    @cached_property
+    def _workspaces(self) -> "Workspaces":
+        from headrace.runner.workspaces import Workspaces
+
+        return Workspaces(self._state_dir)
+
+    @contextmanager
+    def _locked(self, folder: Folder) -> Iterator[int | None]:
+        Path(folder.path).mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = folder.lock()
+        try:
+            yield lock
+        finally:
+            if lock is not None:
+                os.close(lock)

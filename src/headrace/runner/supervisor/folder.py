@@ -1,0 +1,98 @@
+"""A run's folder: all that its supervisor and the daemon say to each other."""
+
+# Importing pathlib would slow the start of every run.
+# ruff: noqa: PTH105, PTH119, PTH123
+
+import fcntl
+import json
+import os
+from typing import NamedTuple
+
+from headrace.runner.supervisor.processes import Birth
+
+
+class Record(NamedTuple):
+    """The supervisor's half of the spawn record."""
+
+    node: str
+    boot: str
+    phase: str
+    supervisor: Birth | None = None
+    child: Birth | None = None
+    began: float | None = None  # when setup ended, in time awake
+
+
+class Status(NamedTuple):
+    exit: str
+    detail: str = ""
+    sealed: bool = False
+
+
+class Folder:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.run = os.path.basename(path)
+        self.prompt = f"{path}/prompt"
+        self.heard = f"{path}/heard"  # when the commands last printed, in time awake
+        # The run itself sees the prompt and these three, and nothing else here.
+        self.answer = f"{path}/answer"
+        self.work = f"{path}/work"
+        self.bin = f"{path}/bin"
+        self.report = f"{self.answer}/report.json"
+
+    def log(self, stream: str) -> str:
+        return f"{self.path}/{stream}.log"
+
+    def lock(self, kind: int = fcntl.LOCK_EX) -> int | None:
+        """A descriptor that holds the folder's lock until its last copy closes. None if another has it."""
+        descriptor = os.open(self.path, os.O_RDONLY)
+        try:
+            fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
+        except BlockingIOError:
+            os.close(descriptor)
+            return None
+        return descriptor
+
+    def supervised(self) -> bool:
+        try:
+            probe = self.lock(fcntl.LOCK_SH)
+        except FileNotFoundError:
+            return False
+        if probe is not None:
+            os.close(probe)
+        return probe is None
+
+    def record(self) -> Record | None:
+        if (text := self.read("record.json")) is None:
+            return None
+        try:
+            node, boot, phase, supervisor, child, began = json.loads(text)
+        except ValueError:  # torn by a power cut: it names no process, and there may be work to save
+            return Record("", "", "working", began=0.0)
+        return Record(node, boot, phase, supervisor and Birth(*supervisor), child and Birth(*child), began)
+
+    def write_record(self, record: Record) -> None:
+        self.write("record.json", json.dumps(record))
+
+    def status(self) -> Status | None:
+        try:
+            return Status(**json.loads(self.read("status.json") or ""))
+        except ValueError:
+            return None
+
+    def write_status(self, status: Status) -> None:
+        self.write("status.json", json.dumps(status._asdict()))
+
+    def read(self, name: str) -> str | None:
+        try:
+            with open(f"{self.path}/{name}", "rb") as file:
+                return file.read().decode(errors="replace")
+        except FileNotFoundError:
+            return None
+
+    def write(self, name: str, text: str) -> None:
+        """A reader sees all of the old text or all of the new."""
+        draft = f"{self.path}/{name}.new"
+        with open(draft, "wb") as file:
+            file.write(text.encode())
+        os.replace(draft, f"{self.path}/{name}")

@@ -1,0 +1,151 @@
+"""One run, from inside its supervisor: set up, work, end the tree, seal, and say how it went."""
+
+import os
+import signal
+import time
+from typing import NoReturn
+
+from headrace.runner.supervisor import processes
+from headrace.runner.supervisor.ending import conclude, release
+from headrace.runner.supervisor.folder import Folder, Record, Status
+from headrace.runner.supervisor.output import Output
+from headrace.runner.supervisor.plan import Plan, Rescue, Step
+from headrace.runner.supervisor.tree import Tree
+
+SEAL_LIMIT = 600.0
+SURVEY_INTERVAL = 1.0  # where orphans leave the tree, it is looked over this often
+LONGEST_WAIT = 3600.0
+STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
+
+
+class Run:
+    def __init__(self, folder: Folder, plan: Plan) -> None:
+        self._folder = folder
+        self._plan = plan
+        self._stopped = False
+        self._bell = self._listen()
+        self._tree = Tree()
+        self._output = Output(folder, plan.log_size)
+        self._record = Record(plan.node, processes.boot(), "setup", self._tree.root)
+
+    def supervise(self) -> None:
+        try:
+            status = self._take_over(self._plan.rescue) if self._plan.rescue else self._work()
+        finally:
+            self._end_tree()
+        if self._plan.seal and self._record.began is not None:
+            status = self._seal(self._plan.seal, status)
+        release(self._plan, self._folder.run)
+        conclude(self._folder, status, self._plan.wake)
+
+    def _work(self) -> Status:
+        plan = self._plan
+        self._folder.write_record(self._record)
+        deadline = time.monotonic() + plan.time_limit
+        for step in plan.setup:
+            if failure := self._perform(step, deadline):
+                return failure if failure.exit == "stopped" else failure._replace(exit="setup-failed")
+        began = time.monotonic()
+        self._record = self._record._replace(phase="working", began=began)
+        for step in plan.commands:
+            if not plan.prompted and not plan.split_errors:
+                self._output.write("out", f"$ {step.name}\n".encode(errors="replace"))
+            if failure := self._perform(step, began + plan.time_limit):
+                return failure
+        return Status("ok")
+
+    def _take_over(self, rescue: Rescue) -> Status:
+        earlier = self._folder.record()
+        self._record = self._record._replace(phase="sealing", child=rescue.orphan, began=earlier and earlier.began)
+        self._folder.write_record(self._record)
+        if rescue.orphan:
+            self._tree.include(rescue.orphan)
+        return Status(rescue.exit, rescue.detail)
+
+    def _seal(self, seal: Step, status: Status) -> Status:
+        self._record = self._record._replace(phase="sealing")
+        failure = self._perform(seal, time.monotonic() + SEAL_LIMIT)
+        self._end_tree()
+        if failure:
+            return status._replace(detail="; ".join(filter(None, [status.detail, failure.detail])))
+        return status._replace(sealed=True)
+
+    def _perform(self, step: Step, deadline: float) -> Status | None:
+        """Run one step until it exits or must be given up. None if it passed."""
+        if failure := self._interruption(step, deadline):
+            return failure
+        child = os.fork()
+        if child == 0:
+            self._become(step)
+        self._tree.expect(child)
+        survey_at = float("inf") if self._tree.keeps_orphans else 0.0
+        while (code := self._tree.status(child)) is None:
+            if failure := self._interruption(step, deadline):
+                return failure
+            if time.monotonic() >= survey_at:
+                self._tree.survey()
+                survey_at = time.monotonic() + SURVEY_INTERVAL
+            self._pause(min(min(deadline, survey_at) - time.monotonic(), LONGEST_WAIT))
+        self._output.drain(self._bell)
+        if self._output.overflow and self._record.phase != "sealing":
+            return Status("log-full", f"{_title(step)} {self._output.overflow}")
+        if code == 0:
+            return None
+        return Status("failed", f"{_title(step)} {f'exited {code}' if code > 0 else f'was ended by signal {-code}'}")
+
+    def _interruption(self, step: Step, deadline: float) -> Status | None:
+        sealing = self._record.phase == "sealing"  # only its own limit may cut short the saving of work
+        if self._stopped and not sealing:
+            return Status("stopped", f"{_title(step)} was stopped")
+        if self._output.overflow and not sealing:
+            return Status("log-full", f"{_title(step)} {self._output.overflow}")
+        if time.monotonic() >= deadline:
+            limit = SEAL_LIMIT if sealing else self._plan.time_limit
+            return Status("timed-out", f"{_title(step)} ran past the limit of {limit:g} seconds")
+        return None
+
+    def _become(self, step: Step) -> NoReturn:
+        """In the child. It holds the folder's lock until it execs, so it is never both unrecorded and unseen."""
+        try:
+            signal.set_wakeup_fd(-1)
+            for number in (*STOP_SIGNALS, signal.SIGQUIT, signal.SIGPIPE, signal.SIGXFSZ):
+                signal.signal(number, signal.SIG_DFL)
+            os.setsid()
+            plan, inlets, working = self._plan, self._output.inlets, self._record.phase == "working"
+            out = "out" if working else "setup"
+            os.dup2(inlets[out], 1)
+            os.dup2(inlets["err" if working and plan.split_errors else out], 2)
+            os.dup2(os.open(self._folder.prompt if working and plan.prompted else os.devnull, os.O_RDONLY), 0)
+            self._folder.write_record(self._record._replace(child=processes.myself()))
+            os.chdir(plan.workspace)
+            os.execvpe(step.argv[0], list(step.argv), plan.env)
+        except (OSError, ValueError) as error:
+            os.write(2, f"headrace: cannot run {step.argv[0]}: {error}\n".encode(errors="replace"))
+        finally:
+            os._exit(127)
+
+    def _listen(self) -> int:
+        """A descriptor that becomes readable when a child exits or a stop is asked for."""
+        bell, rope = os.pipe()
+        os.set_blocking(rope, False)
+        signal.set_wakeup_fd(rope, warn_on_full_buffer=False)
+        signal.signal(signal.SIGCHLD, lambda *_: None)
+        for number in STOP_SIGNALS:
+            signal.signal(number, self._stop)
+        signal.pthread_sigmask(signal.SIG_SETMASK, ())
+        return bell
+
+    def _stop(self, *_: object) -> None:
+        self._stopped = True
+
+    def _pause(self, seconds: float) -> None:
+        self._output.carry(seconds, self._bell)
+
+    def _end_tree(self) -> None:
+        self._tree.end(self._plan.grace, self._pause)
+        self._output.drain(self._bell)
+
+
+def _title(step: Step) -> str:
+    name = " ".join(step.name.split())
+    return f"`{name if len(name) <= 200 else name[:199] + '…'}`"

@@ -1,0 +1,96 @@
+"""The programs that a sandboxed run needs from places that are otherwise out of its sight."""
+
+import os
+import shlex
+import sys
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+
+import headrace
+
+# What a tool chain keeps beside its programs. Not the whole prefix: ~/.cargo and ~/.local hold keys too.
+PARTS = (
+    *("bin", "shims", "lib", "lib64", "libexec", "include", "pyvenv.cfg", "conda-meta", "ssl"),
+    *("versions", "version", "installs", "plugins", "pyenv.d", "rbenv.d", "tools", "pkg", "src", "go.env"),
+)
+INTERPRETERS = ("sh", "bash", "zsh", "python", "node", "ruby", "perl")
+LINK_LIMIT = 40
+
+
+def needed(search: str, commands: Sequence[Sequence[str]], hidden: Collection[Path]) -> list[Path]:
+    """The tool chains on the PATH, the commands' own programs, and headrace itself; outer paths first."""
+    found = {Path(headrace.__file__).parent, Path(sys.executable), *map(Path, _libraries())}
+    folders = {Path(entry) for entry in search.split(os.pathsep) if entry.startswith("/")}
+    programs = {Path(sys.executable), *(program for argv in commands for program in _programs(argv))}
+    for folder in folders:
+        if os.access(folder, os.R_OK) and folder.is_dir() and _is_inside(folder, hidden):
+            programs.update(Path(entry.path) for entry in os.scandir(folder) if entry.is_symlink())
+    for program in programs:
+        real = Path(os.path.realpath(program))
+        if not os.path.isfile(real):  # noqa: PTH113 - never raises
+            continue
+        found.add(program)
+        found.update([parent for parent in real.parents if parent.name == "node_modules"][-1:])
+        folders.update(parent for parent in (program.parent, real.parent) if parent.name == "bin")
+    for folder in folders:
+        found.update(_chain(folder, hidden))
+    return sorted((path for path in found if os.access(path, os.F_OK)), key=Path.resolve)
+
+
+def _is_inside(path: Path, hidden: Collection[Path]) -> bool:
+    return any(parent in hidden for parent in path.resolve().parents)
+
+
+def links(path: Path) -> dict[Path, str]:
+    """Each symbolic link on the way to a path, with its target."""
+    found: dict[Path, str] = {}
+    reached, ahead = Path("/"), list(path.parts)
+    followed = 0
+    while ahead and followed < LINK_LIMIT:
+        step = Path(os.path.normpath(reached / ahead.pop(0)))
+        try:
+            target = step.readlink()
+        except OSError:
+            reached = step
+        else:
+            found[step] = str(target)
+            ahead[:0] = target.parts
+            followed += 1
+    return found
+
+
+def _chain(folder: Path, hidden: Collection[Path]) -> Iterator[Path]:
+    yield folder
+    prefix = folder.parent
+    if folder.name not in ("bin", "shims") or prefix.resolve() in hidden:
+        return
+    if prefix.name == ".local":  # a shelf for all of a person's programs and data, not one tool's prefix
+        yield prefix / "lib"
+    elif _is_inside(prefix, hidden):
+        yield from (prefix / part for part in PARTS)
+    if prefix.name == ".cargo":
+        yield prefix.with_name(".rustup")
+
+
+def _libraries() -> list[str]:
+    return [entry for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
+
+
+def _programs(argv: Sequence[str]) -> list[Path]:
+    """The program that a command starts, and the script if that is an interpreter. Never its other arguments."""
+    if not argv:
+        return []
+    words = [argv[0]]
+    if Path(argv[0]).name.rstrip("0123456789.") in INTERPRETERS:
+        if len(argv) > 2 and argv[1] == "-c":
+            return _programs(argv[:1]) + _programs(_first_words(argv[2]))
+        words += argv[1:2]
+    return [Path(word) for word in words if word.startswith("/")]
+
+
+def _first_words(line: str) -> list[str]:
+    try:
+        words = shlex.split(line)
+    except ValueError:
+        return []
+    return words[1:] if words[:1] == ["exec"] else words

@@ -1,0 +1,61 @@
+"""Which run has each workspace, and where what it leaves there goes."""
+
+import fcntl
+import hashlib
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from headrace.runner import detach
+
+
+class Workspaces:
+    def __init__(self, state_dir: Path) -> None:
+        self._tenants = state_dir / "tenants"
+        self._kept = state_dir / "kept"
+        self._trash = state_dir / "trash"
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Held from asking who has a workspace until acting on the answer."""
+        self._tenants.mkdir(exist_ok=True)
+        descriptor = os.open(self._tenants, os.O_RDONLY)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(descriptor)
+
+    def tenant(self, workspace: Path) -> str | None:
+        try:
+            return self._lease(workspace).readlink().name
+        except FileNotFoundError:
+            return None
+
+    def let(self, workspace: Path, run: str) -> None:
+        workspace.mkdir(parents=True, exist_ok=True)
+        self._lease(workspace).symlink_to(run)
+
+    def vacate(self, workspace: Path, *, keep: bool) -> None:
+        """Free the path at once. What was there goes to `kept/`, or is deleted in the background."""
+        if workspace.exists():
+            try:
+                workspace.rmdir()
+            except OSError:
+                self._move_out(workspace, keep)
+        self._lease(workspace).unlink(missing_ok=True)
+
+    def _move_out(self, workspace: Path, keep: bool) -> None:
+        place = self._kept if keep else self._trash
+        place.mkdir(exist_ok=True)
+        target = Path(tempfile.mkdtemp(prefix=f"{workspace.name}-", dir=place))
+        target.rmdir()
+        shutil.move(workspace, target)
+        if not keep:
+            detach.remove(self._trash.iterdir())  # with whatever an interrupted removal left
+
+    def _lease(self, workspace: Path) -> Path:
+        return self._tenants / hashlib.sha256(os.fsencode(workspace)).hexdigest()[:32]
