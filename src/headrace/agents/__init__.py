@@ -7,6 +7,14 @@ from headrace.model.settings import Team
 
 def agent_for(team: Team) -> Agent:
     match team.agent:
+        case "claude":
+            from headrace.agents.claude import Claude
+
+            return Claude()
+        case "codex":
+            from headrace.agents.codex import Codex
+
+            return Codex()
         case "command":
             from headrace.agents.command import Command
 

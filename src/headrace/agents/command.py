@@ -1,5 +1,6 @@
 """Any program as an agent. Its exit status and its report are all that is known of it."""
 
+import shlex
 from collections.abc import Iterable, Iterator, Mapping
 
 from headrace.agents.lines import lines_of, plain
@@ -11,9 +12,12 @@ class Command:
     speaks_events = False
 
     def invocation(self, brief: Brief, env: Mapping[str, str]) -> Invocation:
-        return Invocation(
-            (*brief.team.command, *brief.team.args), {"HEADRACE_MODEL": brief.model} if brief.model else {}
-        )
+        match brief.team.command, brief.team.args:
+            case ["/bin/sh", "-c", line], [_, *_] as args:  # a shell would not pass on what follows its line
+                argv: tuple[str, ...] = ("/bin/sh", "-c", f"{line.rstrip()} {shlex.join(args)}")
+            case command, args:
+                argv = (*command, *args)
+        return Invocation(argv, {"HEADRACE_MODEL": brief.model} if brief.model else {})
 
     def watch(self, brief: Brief, env: Mapping[str, str]) -> Watch:
         return _Prose()

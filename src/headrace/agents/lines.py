@@ -33,3 +33,11 @@ def lines_of(output: Iterable[bytes]) -> Iterator[bytes]:
             rest = b""
     if rest:
         yield rest
+
+
+def excerpt(output: str, count: int = 8) -> Iterator[str]:
+    """The first lines of a tool's output, indented for a transcript."""
+    lines = output.splitlines()
+    yield from (f"    {line[:200]}" for line in lines[:count])
+    if len(lines) > count:
+        yield "    ..."

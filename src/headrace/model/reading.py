@@ -32,3 +32,12 @@ class Reading:
     carried: str = ""  # the conversation's running totals, opaque; handed to the run that resumes it
     resets_at: float | None = None
     denied: tuple[str, ...] = ()  # tools that the CLI refused
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The part of a reading that says how the run stands."""
+
+    condition: Condition
+    detail: str = ""
+    resets_at: float | None = None

@@ -1,0 +1,1 @@
+from tests.agents.real import cli_env, model  # noqa: F401
