@@ -14,7 +14,7 @@ from headrace.roadmap import vocabulary
 from headrace.roadmap.language import unreadable
 
 _CLAUSES = re.compile(
-    r"[;(){}\u2013\u2014\u2192|]|[:,.!?](?= |$)| (?:-+>?|[&+/]|and|then|et|puis|und|dann|y|e(?= \w+re?\b)) "
+    r"[;(){}\u2013\u2014\u2192|]|[:,.!?](?= |$)| (?:-+>?|[&+]|and|then|et|puis|und|dann|y|e(?= \w+re?\b)) "
 )
 # Emoji, numbering, ids and adverbs that come before the verb.
 _PREAMBLE = re.compile(

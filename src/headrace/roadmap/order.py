@@ -4,6 +4,7 @@ Order is kept as a graph of points, where a whole phase ends in one point that t
 linear in size however big the phases are, and every milestone that starts from one point shares one tuple of keys.
 """
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
@@ -14,6 +15,8 @@ from headrace.roadmap.keys import slug
 from headrace.roadmap.markdown import Marker, phrase
 from headrace.roadmap.numbering import chains
 from headrace.roadmap.tree import Kind, Node
+
+_ROUNDS = 4
 
 
 @dataclass(eq=False, slots=True)
@@ -32,6 +35,12 @@ class _After:
     markers: list[Marker]
     start: _Point
     otherwise: _Point
+    onward: _Point
+    """Where the next node starts. It also waits for what this one was let past."""
+
+    def ignore(self) -> None:
+        self.start.follows = [self.otherwise]
+        self.onward.follows = self.onward.follows[-1:]
 
 
 class Order:
@@ -64,15 +73,17 @@ class Order:
 
     def _lay_out(self, node: Node, before: _Point, inherited: str) -> _Point:
         """Places `node` behind `before`, and gives the point that whatever comes next starts from."""
-        start = before
-        if markers := [marker for marker in node.markers if marker.word == "after"]:
-            start = self._point([])
-            self._afters.append(_After(node, markers, start, before))
+        markers = [marker for marker in node.markers if marker.word == "after"]
+        start = self._point([]) if markers else before
         end = (
             self._point([start], node.key) if node in self._holding else self._lay_out_children(node, start, inherited)
         )
         self._starts[node], self._ends[node] = start, end
-        return end if start is before else self._point([before, end])
+        if not markers:
+            return end
+        onward = self._point([before, end])
+        self._afters.append(_After(node, markers, start, before, onward))
+        return onward
 
     def _lay_out_children(self, node: Node, start: _Point, inherited: str) -> _Point:
         if not node.children:
@@ -98,25 +109,31 @@ class Order:
         for after in self._afters:
             for marker in after.markers:
                 name = slug(phrase(marker.argument, marker.line, {}).text)
-                found = [node for node in titled[name] or titled["short:" + name] if node is not after.node]
-                if found:
-                    above = [node for node in found if node.line <= marker.line]
-                    after.start.follows.append(self._ends[above[-1] if above else found[0]])
+                if target := _nearest(titled[name] or titled["short:" + name], after.node):
+                    after.start.follows.append(self._ends[target])
                 else:
                     self.notes.append(
                         f'line {marker.line + 1}: "after {marker.argument}" names no other milestone or heading, '
                         "so it is ignored: write the title as it stands in the roadmap"
                     )
-            after.start.follows = after.start.follows or [after.otherwise]
+            if not after.start.follows:
+                after.ignore()
 
     def _cut_cycles(self) -> None:
         # Points are made in order, so every cycle has an `after` that leads to a later one.
-        while tangled := _tangled(self._points):
+        # A node that gets its place back can close a new cycle, so the last round cuts every such `after`.
+        for rounds_left in reversed(range(_ROUNDS)):
+            if not (tangled := _tangled(self._points)):
+                return
+            if not rounds_left:
+                tangled = set(self._points)
             for after in self._afters:
                 start = after.start
                 kept = [point for point in start.follows if point.rank < start.rank or point not in tangled]
                 if start in tangled and kept != start.follows:
-                    start.follows = kept or [after.otherwise]
+                    start.follows = kept
+                    if not kept:
+                        after.ignore()
                     self.notes.append(
                         f'line {after.markers[0].line + 1}: the "after" on "{after.node.title}" makes a cycle, '
                         "so it is ignored: take it out, or reorder the milestones"
@@ -128,6 +145,13 @@ def _told(node: Node) -> str:
     speakers = [node, *(item for item in node.children if item.kind is Kind.ITEM and not item.children)]
     words = (marker.word for speaker in speakers for marker in speaker.markers)
     return next((word for word in words if word in ("sequence", "parallel")), "")
+
+
+def _nearest(namesakes: list[Node], node: Node) -> Node | None:
+    """The closest one above `node`, or else the first below it."""
+    split = bisect_right(namesakes, node.line, key=lambda other: other.line)
+    candidates = [*reversed(namesakes[max(split - 2, 0) : split]), *namesakes[split : split + 1]]
+    return next((other for other in candidates if other is not node), None)
 
 
 def _nearest_keys(start: _Point) -> tuple[str, ...]:

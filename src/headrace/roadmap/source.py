@@ -21,7 +21,7 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 # One character for one, so that a column in the tidy text is the same column in the file.
 # A byte that is not UTF-8 arrives as a surrogate, and is read as Windows-1252.
 _TIDY = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)}
-_TIDY |= dict.fromkeys((0xA0, 0xDCA0, 0x2007, 0x202F, 0x3000), " ")
+_TIDY |= {code: " " for code in range(0x3001) if chr(code).isspace() and chr(code) not in "\t\r\n"} | {0xDCA0: " "}
 
 
 class RoadmapError(Exception):
@@ -68,7 +68,7 @@ class Source:
 
     def tidy_lines(self) -> list[str]:
         """The lines as a clean file would have them, without their ends."""
-        return [(line if line.isascii() else line.translate(_TIDY)).rstrip("\r\n") for line in self.lines]
+        return [line.translate(_TIDY).rstrip("\r\n") for line in self.lines]
 
     def edited(self, edits: Iterable[Edit]) -> bytes:
         lines = list(self.lines)

@@ -26,7 +26,9 @@ _PEOPLE = _any(
     r"users customers clients subscribers testers investors stakeholders press journalists influencers bloggers",
     r"partners employees waitlist mailing~list community communities forums? channels everyone public",
 )
+_OUTLETS = _any("github registry registries directories catalog(?:ue)? testers customers")
 _LIVE = r"(?:prod|production|produccion|producao|produzione|produktion|productie|mainnet|live)"
+_STORAGE = _any("databases? db tables? buckets? clusters? servers? volumes? repo repository backups")
 _PAID = _any(
     r"domains?(?:~name)?(?!~(?:model|event|logic|layer|service|object|type|entit)\w*) trademark patent llc company",
     r"insurance business (?:developer|business|bank|merchant|stripe|paid)~(?:account|program|plan|tier)",
@@ -37,10 +39,11 @@ _PAID = _any(
 MACHINERY = _any(
     r"commands?(?!~to~npm) sub~?commands? scripts? pipelines? workflows? flows? notes?(?!~(?:\S+~)?(?:to|on)\b)",
     r"automation process(?:es)? procedures? steps? jobs? actions? buttons? endpoints? hooks? templates? checklists?",
-    r"generat(?:or|ion) tooling config(?:uration)?s? settings options? flags? modes?(?<!live~mode) dialog modal forms?",
+    r"generat(?:or|ion) tooling config(?:uration)?s?(?!~files)",
+    r"settings options? flags? arguments modes? dialog modal forms? address banner toggle",
     r"screens? wizard previews? status history logs? logic handlers? managers? management system support permissions?",
-    r"gates? guides? runbooks? strategy policy plans? tests? testing validation verification tracking badges? drafts?",
-    r"integration targets? types? orders? requests? readiness prep(?:aration)? copy assets metadata sdk ui ci cd",
+    r"gates? runbooks? strategy testing validation verification tracking badges?",
+    r"integration targets? types? orders? requests? readiness prep(?:aration)? metadata ci cd",
 )
 _INTERNAL = _any(
     r"events? messages? locks? mutex(?:es)? memory resources? handles? buffers? connections? signals? topics?",
@@ -48,7 +51,8 @@ _INTERNAL = _any(
     r"browser editor terminal shell kernels? focus attention debt state",
 )
 A_THING = rf"{MACHINERY}|" + _any(
-    r"automat\w+ auto~\w+ login log~in sign~in oauth sso embeds? import\w* export\w* scrap\w+ connector adapter client",
+    r"tests? plans? guides? drafts? copy assets ui automat\w+ auto~\w+ login log~in sign~in oauth sso embeds?",
+    r"model source import\w* export\w* scrap\w+ connector adapter client",
     r"widget icons? links? parser sharing bot filter\w* pages? packaging can when if whether",
 )
 
@@ -79,7 +83,8 @@ VERB_LAST = _any(
 )
 NOT_OUTWARD = "|".join(
     (
-        rf"(?!.* (?:to|on) (?:the )?(?:{_REGISTRIES}|{_AUDIENCES}|{_LIVE})\b)\S+ {MACHINERY}",
+        rf"(?!.* (?:to|on) (?:the )?(?:{_REGISTRIES}|{_AUDIENCES}|{_LIVE})\b)\S+ {MACHINERY}(?! to (?:the )?\w+$)",
+        r"(?:release|deploy|launch) (?:guide|plan|policy|copy|assets|tests?)$|\S+ \S+ (?:generat(?:or|ion)|automation)",
         rf"(?:publish|release|launch|announce|pay)(?: (?!to |on |with |for )\S+){{0,2}} {_INTERNAL}",
         r"\w+[/-](?:sub|subscribe|unpublish|as-you-go|per-\w+|time|ready)",
         r"(?:buy now|pay later|launch (?:at|on) (?:login|startup|boot)|release builds?|deploy (?:\S+ )?locally)",
@@ -92,22 +97,27 @@ ACTS = "|".join(
     (
         _then(
             "submit upload push distribute list register add~(?:it|us|project|package) subir enviar submeter caricare",
-            rf"(?:to|on|in|at|with|a|al|en|na|no|para|su) (?:\S+ ){{0,3}}?(?:{_REGISTRIES}|{_AUDIENCES})",
+            rf"(?:to|on|in|at|with|a|al|en|na|no|para|su) (?:\S+ ){{0,3}}?(?:{_REGISTRIES}|{_AUDIENCES}|{_OUTLETS})",
         ),
         r"(?:re)?submit(?! (?:\S+ ){0,2}(?:forms?|buttons?|handlers?|on enter|jobs?|tasks?|transactions?|answers?)\b)",
         r"(?:cross-?)?post (?:to|on|in|about)(?! (?:/|\S*(?:api|webhook|endpoint)))",
         _then("post share promote pitch present", rf"(?:{_AUDIENCES}|{_PEOPLE}|discord|announcements?|blog|launch)"),
         r"share (?:it )?(?:on|with|in)",
         _then("tag cut", rf"(?:{_VERSION}|releases?|version|milestone|rc\d*|beta|alpha)", within=4),
-        r"(?:git tag|tag$|(?:npm|cargo|poetry|uv) publish|twine upload|terraform (?:apply|destroy))",
+        r"(?:git tag|tag$|live mode|(?:npm|cargo|poetry|uv) publish|twine upload|terraform (?:apply|destroy))",
         _then("push", r"(?:tags?(?! to \w+ list)|release)", within=2),
         rf"(?:create|make|do|issue) (?:an? |the )?(?:(?:first|new|initial|official|public|stable|final|github|git"
-        rf"|{_VERSION}) )*(?:release|(?<=git )tag|tag (?:{_VERSION}))",
+        rf"|{_VERSION}) )*(?:release|(?:(?<=git )|(?<=\d ))tag|tag (?:{_VERSION}))",
         _then("make set flip turn", r"(?:repo|repository|project|package|site|it|code) (?:to )?public", within=2),
-        _then("register renew reserve claim acquire order rent transfer get obtain", _PAID, within=3),
-        r"(?:sign up for|subscribe to|upgrade to|enroll in) (?:\S+ ){0,3}?(?:paid|pro|plan|program|account|tier)",
+        _then("register renew reserve claim acquire order rent transfer get obtain file", _PAID, within=3),
+        _then("provision rent lease spin~up", rf"(?:vps|droplets?|servers?|instances?|cluster|{_LIVE})", within=3),
+        r"(?:sign up for|subscribe to|upgrade to|enroll in) (?:\S+ ){0,3}(?:paid|pro|plan|program|account|tier)",
+        r"(?:get listed|cut ?over to|open (?:\S+ ){0,2}to the public|deprecate (?:\S+ ){0,2}package)",
         r"(?:apply (?:for|to)|reach out|incorporate (?:the )?(?:company|business|as)|sign (?:the |a )?contract)",
-        _then("send mail blast envoyer enviar inviare", r"(?:announcements?|newsletter|launch|invites|press|invoices)"),
+        _then(
+            "send mail blast envoyer enviar inviare",
+            r"(?:announcements?|newsletter|launch|invites|press|invoices|cold)",
+        ),
         _then("send", rf"to (?:\S+ ){{0,2}}?{_PEOPLE}"),
         _then("email notify invite contact inform tell onboard recruit charge refund", _PEOPLE, within=2)
         + r"(?! (?:when|if|on|via)\b)",
@@ -115,13 +125,14 @@ ACTS = "|".join(
         _then(
             "delete drop wipe purge clear remove truncate reset destroy migrate run apply execute seed restore rotate "
             "promote push switch flip move enable activate cut~?over point merge upgrade put",
-            rf"(?:(?:from|in|on|to|into|against|\u2192) (?:the )?{_LIVE}(?! (?:code|builds?|bundles?|view|preview))"
+            rf"(?:(?:from|in|on|to|into|against|\u2192) (?:the )?{_LIVE}"
+            r"(?![ -](?:code|builds?|bundles?|grade|ready|(?:pre)?view|reload))"
             rf"|{_LIVE} (?:data|database|db|tables?|buckets?|servers?|cluster|keys?|secrets?|credentials|mode))",
             within=6,
         ),
         _then(
             "delete drop wipe destroy archive shut~?down terminate",
-            r"(?:old|legacy) (?:\S+ )?(?:database|bucket|cluster|servers?|repo|repository|backups)",
+            rf"(?:old|legacy|staging|unused) (?:\S+ ){{0,3}}{_STORAGE}",
             within=1,
         ),
         r"(?:point|switch|cut ?over|update|change) (?:the )?(?:dns|nameservers)",
@@ -139,11 +150,12 @@ SIGNS = "|".join(
         rf"(?:to|on|in|sur|en|auf|na|no|su|op|ke|pa|till) (?:the )?{_REGISTRIES}",
         rf"{_REGISTRIES} (?:release|publish\w*|publication|submission|listing|upload|launch)",
         rf"(?:public|official|beta|first|initial|stable|soft|github|{_VERSION}|{_LIVE}) (?:release|launch)",
-        rf"{_LIVE} (?:deploy(?:ment)?|rollout|cutover)|deployment to {_LIVE}|go(?:es|ing)?[ -]live|live mode",
+        rf"{_LIVE} (?:deploy(?:ment)?|rollout|cutover)|deployment to {_LIVE}|go(?:es|ing)?[ -]live",
         r"(?:published|released|deployed|launched|announced|submitted|purchased|distributed|tagged)(?= (?:to|on)\b|$)",
         r"press release|launch (?:announcement|post|email|day)|blog (?:post|announcement)|announcement|paid ads",
-        r"domain (?:purchase|registration)|(?:third[ -]party|external) (?:security )?(?:audit|firm|pentest)",
-        r"^(?:publication|publicacion|publicacao|pubblicazione|veroe?ffentlichung|lancement|lanzamiento|lancamento)",
+        r"(?:on|to) mainnet|domain (?:purchase|registration)",
+        r"(?:third[ -]party|external) (?:security )?(?:audit|firm|pentest)",
+        r"publication$|^(?:publication|publicacion|publicacao|pubblicazione|veroe?ffentlichung|lancement|lanzamiento|lancamento)",
         r"^(?:deploiement|despliegue|rilascio|achat|publishing (?:to|on)|releasing|launching|deploying to)",
     )
 )
