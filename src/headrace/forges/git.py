@@ -11,6 +11,10 @@ class PlainGit:
     repository: Repository
 
     @property
+    def tracker(self) -> None:
+        return None
+
+    @property
     def ticks_in_merge(self) -> bool:
         return True
 

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Protocol
 
 from headrace.git.port import Push
+from headrace.model.tracker import Access, Comment, Facts, Issue, Labelled, Lifetime, Protection, PullRequest, Review
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Landed:
     outcome: Push
     commit: str | None = None  # what the base now has; another than the tested one after a squash
     detail: str = ""
+    as_tested: bool = True  # False where the base could not be pinned, and another tree landed
 
 
 class Light(StrEnum):
@@ -38,18 +40,80 @@ class Signal:
     detail: str = ""  # what is awaited, by name, or a red check's log
 
 
+class Tracker(Protocol):
+    """A hosted forge's issues and pull requests. Safe from many threads.
+
+    A listing is complete, or it raises. A write looks first, so it may be repeated after a crash. An outage, a rate
+    limit or a bad token raises `Unreachable`; a write that the forge will never take raises `Refusal`.
+    Issues and pull requests share their numbers, so either can be labelled and commented on.
+    """
+
+    def facts(self) -> Facts: ...
+
+    def protection(self, branch: str) -> Protection: ...
+
+    def access(self) -> Access: ...
+
+    def labelled(self, label: str) -> list[Labelled]:
+        """The open issues that carry `label`, oldest first."""
+
+    def issue(self, number: int) -> Issue | None:
+        """Its present state. None if it was deleted, or moved to another repository."""
+
+    def close_issue(self, number: int) -> None: ...
+
+    def show_state(self, number: int, label: str, state: str | None) -> None:
+        """Leave `label:state` as its only `label:*` label (None: leave none), and touch no other."""
+
+    def state_labels(self, label: str) -> dict[str, list[int]]:
+        """Each `label:*` label that is in use, with the open issues that carry it."""
+
+    def comments(self, number: int) -> list[Comment]:
+        """Oldest first, strangers' and headrace's own included: see `Comment.counts`."""
+
+    def say(self, number: int, key: str, text: str) -> None:
+        """Make headrace's one comment under `key`, or edit it in place. Too long a text is cut."""
+
+    def pull(self, number: int) -> PullRequest | None: ...
+
+    def pull_for(self, branch: str, base: str) -> PullRequest | None:
+        """The branch's open pull request, or else its newest in any state."""
+
+    def propose(self, branch: str, base: str, title: str, body: str, after: int = 0) -> PullRequest:
+        """The pull request for a pushed branch: made if there is none in any state, else its body brought up to date.
+
+        To use a branch again once its pull request has ended, give that one's number as `after`.
+        """
+
+    def close_pull(self, number: int) -> None:
+        """Close it, unless it has ended."""
+
+    def reviews(self, number: int) -> list[Review]:
+        """Those submitted, oldest first. Only trusted ones come with their line comments."""
+
+    def lifetimes(self, since: float) -> list[Lifetime]:
+        """Every issue and pull request that is open, or has closed since then."""
+
+
 class Forge(Protocol):
     """Every call raises `Unreachable` in an outage."""
+
+    @property
+    def tracker(self) -> Tracker | None:
+        """None where headrace is its own tracker."""
 
     @property
     def ticks_in_merge(self) -> bool:
         """Whether a roadmap's tick can be part of the tested merge commit."""
 
     def checks(self, base: str, head: str) -> Signal:
-        """The forge's own checks on `head`."""
+        """The forge's own checks on the commit `head`, which is bound for the branch `base`."""
 
     def clearance(self, landing: Landing) -> Signal:
-        """Whether the base's protection is met. headrace judges this itself, as an owner's token may not be stopped."""
+        """Whether the base's protection is met. headrace judges this itself, as an owner's token may not be stopped.
+
+        Where the protection must be met by the tested merge itself, this pushes that to the item's branch.
+        """
 
     def land(self, landing: Landing) -> Landed:
         """Land it, at most once: called again after a crash, this finds out what happened and finishes it."""

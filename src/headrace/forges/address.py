@@ -1,0 +1,86 @@
+"""Where a product's forge is, worked out from `repo` and `forge.url`."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from headrace.model.refusal import BadInput
+from headrace.model.settings import Product
+
+SCP = re.compile(r"(?:[^/@]+@)?(?P<host>[^/:]+):(?!//)(?P<path>.+)")
+NAME = re.compile(r"(?!\.\.?$)[\w.-]+", re.ASCII)
+ALIASES = {"ssh.github.com": "github.com", "www.github.com": "github.com", "api.github.com": "github.com"}
+
+
+@dataclass(frozen=True)
+class Address:
+    host: str
+    api: str
+    owner: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Place:
+    """A web address, without any credential that was written into it."""
+
+    scheme: str
+    host: str
+    path: tuple[str, ...]
+
+
+def locate(product: Product) -> Address:
+    """`forge.url` may name the server, its API or the repository's page. Without it, `repo` names all three."""
+    kind, remote = product.forge.kind, _place(product.repo)
+    server = remote if product.forge.url is None else _place(product.forge.url)
+    if server is not None:
+        root, named = server.path, remote.path[-2:] if remote else ()
+        if root[-2:] in (("api", "v1"), ("api", "v3")):
+            root = root[:-2]
+        elif not named or _same(root[-2:], named) or (kind == "github" and root):
+            root, named = root[:-2], root[-2:]
+        if len(named) == 2 and all(NAME.fullmatch(part) for part in named):
+            return Address(server.host, _api(kind, Place(server.scheme, server.host, root)), *named)
+    raise BadInput(
+        "forge-address",
+        f"headrace cannot tell where {product.name} is on {kind}. "
+        "Set its forge.url to the repository's page, such as https://HOST/OWNER/NAME.",
+    )
+
+
+def kind_of(repo: str) -> str:
+    """The forge that a remote's host name gives away, or else `git`."""
+    place = _place(repo)
+    host = place.host.partition(":")[0] if place else ""
+    first = host.partition(".")[0]
+    if first == "github" or host.endswith(".ghe.com"):
+        return "github"
+    return "gitea" if first in ("gitea", "forgejo") or host == "codeberg.org" else "git"
+
+
+def _place(text: str) -> Place | None:
+    if scp := SCP.fullmatch(text):
+        text = f"ssh://{scp['host']}/{scp['path']}"
+    try:
+        parts = urlsplit(text)
+        port = parts.port
+    except ValueError:
+        return None
+    if not parts.hostname or parts.scheme == "file":
+        return None
+    web = parts.scheme in ("http", "https")
+    host = f"[{parts.hostname}]" if ":" in parts.hostname else ALIASES.get(parts.hostname, parts.hostname)
+    if web and port and (parts.scheme, port) not in (("http", 80), ("https", 443)):
+        host = f"{host}:{port}"
+    path = parts.path.rstrip("/").removesuffix(".git")
+    return Place(parts.scheme if web else "https", host, tuple(filter(None, path.split("/"))))
+
+
+def _same(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    return "/".join(one).casefold() == "/".join(other).casefold()
+
+
+def _api(kind: str, server: Place) -> str:
+    if kind == "github" and (server.host == "github.com" or server.host.endswith(".ghe.com")):
+        return f"https://api.{server.host.removeprefix('api.')}"
+    return "/".join((f"{server.scheme}://{server.host}", *server.path, "api", "v3" if kind == "github" else "v1"))

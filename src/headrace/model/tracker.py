@@ -1,0 +1,181 @@
+"""What a hosted forge shows, in words that are the same for every forge. `trusted` means write access."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+@dataclass(frozen=True)
+class Facts:
+    url: str
+    default_base: str
+    archived: bool
+
+
+@dataclass(frozen=True)
+class Protection:
+    """What a branch asks of a change, as far as the token may read it."""
+
+    pushable: bool = True  # a plain push gets round no rule
+    needs_checks: bool = False  # even where it names none
+    checks: tuple[str, ...] = ()
+    approvals: int = 0
+    up_to_date: bool = False
+
+
+@dataclass(frozen=True)
+class Issue:
+    number: int
+    url: str
+    title: str
+    body: str
+    author: str
+    open: bool
+    labels: frozenset[str]
+    assignees: tuple[str, ...]
+    updated_at: float  # by the forge's clock. Of two snapshots, the later one wins
+
+    def carries(self, label: str) -> bool:
+        return label.casefold() in map(str.casefold, self.labels)
+
+    def state_labels(self, label: str) -> set[str]:
+        return {name for name in self.labels if name.casefold().startswith(f"{label.casefold()}:")}
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """An open issue with the intake label, and how it came by it."""
+
+    issue: Issue
+    by: str  # empty where the forge has no record
+    at: float
+    trusted: bool
+    author_trusted: bool
+    maybe_edited: bool  # since `at`. On Gitea any later activity sets this, so read it at first sight only
+
+    @property
+    def needs_word(self) -> bool:
+        """Whether a stranger may have changed the text that the label vouched for."""
+        return self.maybe_edited and not self.author_trusted
+
+
+@dataclass(frozen=True)
+class Comment:
+    id: int
+    author: str
+    body: str
+    at: float
+    edited: bool
+    trusted: bool
+    mark: str | None = None  # the key of one of headrace's own
+
+    @property
+    def counts(self) -> bool:
+        """Whether it may be a command, or reach a prompt. headrace's own quote agents, so they never do."""
+        return self.trusted and self.mark is None
+
+
+class PullState(StrEnum):
+    OPEN = "open"
+    MERGED = "merged"
+    CLOSED = "closed"
+
+
+@dataclass(frozen=True)
+class PullRequest:
+    number: int
+    url: str
+    title: str
+    body: str
+    author: str
+    state: PullState
+    branch: str
+    head: str
+    base: str
+    assignees: tuple[str, ...]
+    updated_at: float
+    own: bool = False  # headrace opened it
+    fork: bool = False  # its branch is in another repository
+    draft: bool = False
+    behind: bool = False  # the forge wants the base merged in first
+    blocked: bool = False  # the forge says that some rule is unmet
+    merge_commit: str | None = None  # only once merged. After a squash, the head is no ancestor of it
+    merged_by: str | None = None
+
+
+class Opinion(StrEnum):
+    APPROVED = "approved"
+    CHANGES_REQUESTED = "changes-requested"
+    COMMENTED = "commented"
+
+
+@dataclass(frozen=True)
+class LineComment:
+    path: str
+    line: int | None
+    body: str
+
+
+@dataclass(frozen=True)
+class Review:
+    id: int
+    author: str
+    opinion: Opinion
+    commit: str | None  # what was reviewed; None if the forge has lost it
+    body: str
+    at: float
+    trusted: bool
+    official: bool  # it counts toward the base's protection
+    dismissed: bool = False
+    lines: tuple[LineComment, ...] = ()
+
+
+def standing(reviews: Iterable[Review]) -> list[Review]:
+    """Each trusted person's last approval or request for changes, unless it was dismissed."""
+    last = {
+        review.author: review
+        for review in sorted(reviews, key=lambda review: (review.at, review.id))
+        if review.trusted and (review.dismissed or review.opinion is not Opinion.COMMENTED)
+    }
+    return [review for review in last.values() if not review.dismissed]
+
+
+@dataclass(frozen=True)
+class Lifetime:
+    """When an issue or a pull request opened and ended."""
+
+    number: int
+    pull: bool
+    own: bool
+    labels: frozenset[str]
+    opened_at: float
+    closed_at: float | None
+    merged: bool
+
+
+@dataclass(frozen=True)
+class Counts:
+    opened: int
+    closed: int  # the merged among them
+    merged: int
+    open: int  # at the window's end
+
+
+def count(lifetimes: Iterable[Lifetime], start: float, end: float) -> Counts:
+    """What happened from `start` up to, and not including, `end`."""
+    begun = [life for life in lifetimes if life.opened_at < end]
+    ended = [life for life in begun if life.closed_at is not None and start <= life.closed_at < end]
+    return Counts(
+        opened=sum(life.opened_at >= start for life in begun),
+        closed=len(ended),
+        merged=sum(life.merged for life in ended),
+        open=sum(life.closed_at is None or life.closed_at >= end for life in begun),
+    )
+
+
+@dataclass(frozen=True)
+class Access:
+    """What the token can do, for `doctor`."""
+
+    login: str
+    problems: tuple[str, ...] = ()  # each names its mend
