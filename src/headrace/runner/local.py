@@ -156,12 +156,11 @@ class LocalRunner:
     def _holds_work(self, run: str) -> bool:
         """Whether the run's workspace may have work that is nowhere else. In doubt, it has."""
         folder = self._folder(run)
-        plan, record = self._plan(folder), folder.record()
+        plan, record, ending = self._plan(folder), folder.record(), self.look(run).ending
         if plan is None or record is None:
-            return True
+            return ending is None or ending.exit is not Exit.NEVER_STARTED
         if plan.seal is None or record.began is None:
             return False
-        ending = self.look(run).ending
         return ending is None or ending.work is None or bool(ending.work.stray_submodules)
 
     def _rescue(self, folder: Folder, rescue: Rescue) -> bool:

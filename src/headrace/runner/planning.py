@@ -24,6 +24,7 @@ def plan(launch: Launch, folder: Folder, *, state_dir: Path, node: str, wake: Pa
     port_claim = ports.claim(state_dir / "ports", launch.run)
     scratch = tempfile.mkdtemp(prefix="headrace-", dir=SCRATCH)
     wrapper = sandbox.wrapper(launch, folder, state_dir, Path(scratch))
+    search = os.pathsep.join([folder.bin, launch.env.get("PATH") or os.defpath])
 
     def contained(name: str, argv: Sequence[str]) -> Step:
         return Step(name, [*wrapper, *argv])
@@ -38,7 +39,7 @@ def plan(launch: Launch, folder: Folder, *, state_dir: Path, node: str, wake: Pa
         time_limit=launch.time_limit,
         log_size=launch.log_size,
         setup=[
-            Step("prepare the workspace", git.prepare),
+            Step("prepare the workspace", _off_relative_paths(git.prepare, search)),
             *(contained(line, ("/bin/sh", "-c", line)) for line in launch.setup),
             *([contained("note what setup made", git.baseline)] if git.baseline else []),
         ],
@@ -51,7 +52,7 @@ def plan(launch: Launch, folder: Folder, *, state_dir: Path, node: str, wake: Pa
             "HEADRACE_PORT": port_claim.name,
             "HEADRACE_PROMPT": folder.prompt,
             "HEADRACE_REPORT": folder.report,
-            "PATH": os.pathsep.join([folder.bin, launch.env.get("PATH") or os.defpath]),
+            "PATH": search,
             "PWD": str(workspace),
             "TMPDIR": scratch,
         },
@@ -68,6 +69,12 @@ def _furnish(folder: Folder, prompt: str | None) -> None:
     command = Path(folder.bin, "headrace")
     command.write_bytes(os.fsencode(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -E -P -m headrace "$@"\n'))
     command.chmod(0o755)
+
+
+def _off_relative_paths(argv: Sequence[str], search: str) -> Sequence[str]:
+    """Outside the sandbox, a relative entry on the PATH would find programs that an agent had committed."""
+    absolute = os.pathsep.join(entry for entry in search.split(os.pathsep) if entry.startswith("/"))
+    return argv if absolute == search else ["/usr/bin/env", f"PATH={absolute}", *argv]
 
 
 def _name(argv: Sequence[str]) -> str:

@@ -12,7 +12,12 @@ def proof_of(birth: Birth | None, run: str, record: Record, node: str) -> Proof 
     """The proof that whatever has this pid now is the run's own."""
     if birth is None or (process := processes.find(birth.pid)) is None:
         return None
-    seen = Seen(Identity(node, processes.boot(), *process.birth), marker_of(birth.pid))
+    return judge(process.birth, marker_of(birth.pid), run, record, node)
+
+
+def judge(birth: Birth, marker: str | None, run: str, record: Record, node: str) -> Proof | None:
+    """The same, for a process that a snapshot has just shown."""
+    seen = Seen(Identity(node, processes.boot(), *birth), marker)
     spawned = (Identity(record.node, record.boot, *each) for each in (record.supervisor, record.child) if each)
     return prove(seen, SpawnRecord(run, tuple(spawned)))
 

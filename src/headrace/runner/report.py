@@ -14,11 +14,13 @@ SIZE_LIMIT = 256 * 1024
 
 def write(report: Report, path: Path) -> None:
     """Replace any earlier report. Raises `BadInput` for one that would not be read back."""
-    if lack := _lack(report):
-        raise BadInput("bad-report", f"This report was not written: {lack}.")
     content = json.dumps(asdict(report), ensure_ascii=False).encode(errors="replace")
     if len(content) > SIZE_LIMIT:
         raise BadInput("bad-report", f"This report is over {SIZE_LIMIT // 1024} KB. Shorten it and report again.")
+    try:
+        _parse(content)
+    except ValueError as error:
+        raise BadInput("bad-report", f"This report was not written: {error}.") from error
     draft = path.with_name(f"{path.name}.{os.getpid()}")
     try:
         draft.write_bytes(content)

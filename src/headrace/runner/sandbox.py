@@ -1,5 +1,6 @@
 """The bubblewrap sandbox: a read-only system, with the person's and the factory's files out of sight."""
 
+import contextlib
 import os
 import pwd
 import shutil
@@ -80,8 +81,6 @@ def _is_hidden(path: Path, mounts: dict[Path, list[str]], hidden: set[Path]) -> 
 
 def _homes(launch: Launch) -> list[Path]:
     homes = [launch.env.get("HOME"), os.environ.get("HOME"), os.environ.get("XDG_RUNTIME_DIR")]
-    try:
+    with contextlib.suppress(KeyError):  # a container's user may have no entry
         homes.append(pwd.getpwuid(os.getuid()).pw_dir)
-    except KeyError:  # a container's user may have no entry
-        homes.append(None)
     return [Path(home) for home in homes if home]

@@ -1,12 +1,13 @@
 """Occupancy: the agent sessions on this machine that are not ours. Nothing here leads to a signal."""
 
-from collections.abc import Collection
+import os
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 import psutil
 
 from headrace.model.sighting import Session
-from headrace.runner.proofs import marker_of, proof_of
+from headrace.runner.proofs import judge, marker_of
 from headrace.runner.supervisor import processes
 from headrace.runner.supervisor.folder import Folder
 from headrace.runner.supervisor.processes import Process
@@ -20,34 +21,47 @@ KERNEL = 2  # on Linux, the parent of the kernel's threads
 def sessions(runs: Collection[str], folders: Path, node: str) -> list[Session]:
     """The topmost process of each tree that is an agent or carries a marker, leaving out the trees that are ours."""
     table = processes.snapshot()
-    pids = {process.birth.pid for process in table}
+    parents = {process.birth.pid: process.parent for process in table}
+    lineage = _lineage(os.getpid(), parents)
     children: dict[int, list[Process]] = {}
     for process in table:
         children.setdefault(process.parent, []).append(process)
-    unvisited = [process for process in table if process.parent not in pids or process.parent == process.birth.pid]
+    roots = [process for process in table if process.parent not in parents or process.parent == process.birth.pid]
+    unvisited: list[tuple[Process, str | None]] = [(root, None) for root in roots]
     found = []
     while unvisited:
-        process = unvisited.pop()
+        process, inherited = unvisited.pop()
         pid = process.birth.pid
         if pid == KERNEL and process.name == "kthreadd":
             continue
         marker = marker_of(pid)
-        if marker and _is_ours(process, Folder(str(folders / Path(marker).name)), marker in runs, node):
+        if marker and _is_ours(process, marker, folders, marker in runs, node):
             continue
-        if (marker or _is_agent(process)) and (folder := _folder(pid)):
+        if (marker not in (None, inherited) or _is_agent(process)) and (folder := _folder(pid)):
             found.append(Session(pid, folder, marker))
-        else:
-            unvisited += children.pop(pid, ())
+            if pid not in lineage:  # a session that started headrace itself must not hide the others that it starts
+                continue
+            inherited = marker
+        unvisited += [(child, inherited) for child in children.pop(pid, ())]
     return sorted(found, key=lambda session: session.pid)
 
 
-def _is_ours(process: Process, folder: Folder, live: bool, node: str) -> bool:
+def _lineage(pid: int, parents: Mapping[int, int]) -> set[int]:
+    found = set()
+    while pid in parents and pid not in found:
+        found.add(pid)
+        pid = parents[pid]
+    return found
+
+
+def _is_ours(process: Process, marker: str, folders: Path, live: bool, node: str) -> bool:
+    folder = Folder(f"{folders}/{marker.replace('/', '_')}")
     try:
         record = folder.record()
         if record is None:
             return live and folder.supervised()  # its supervisor is only just starting
-        # A supervisor outlives its exit status by a moment.
-        return (live or folder.status() is not None) and bool(proof_of(process.birth, folder.run, record, node))
+        known = live or folder.status() is not None  # a supervisor outlives its exit status by a moment
+        return known and judge(process.birth, marker, folder.run, record, node) is not None
     except OSError:  # anyone can set a marker, to anything
         return False
 

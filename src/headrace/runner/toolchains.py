@@ -11,8 +11,9 @@ import headrace
 # What a tool chain keeps beside its programs. Not the whole prefix: ~/.cargo and ~/.local hold keys too.
 PARTS = (
     *("bin", "shims", "lib", "lib64", "libexec", "include", "pyvenv.cfg", "conda-meta", "ssl"),
-    *("versions", "version", "installs", "plugins", "pyenv.d", "rbenv.d", "tools", "pkg", "src", "go.env"),
+    *("versions", "version", "installs", "plugins", "pyenv.d", "rbenv.d"),
 )
+GO_PARTS = ("go.env", "VERSION", "pkg", "src")
 INTERPRETERS = ("sh", "bash", "zsh", "python", "node", "ruby", "perl")
 LINK_LIMIT = 40
 
@@ -68,6 +69,8 @@ def _chain(folder: Path, hidden: Collection[Path]) -> Iterator[Path]:
         yield prefix / "lib"
     elif _is_inside(prefix, hidden):
         yield from (prefix / part for part in PARTS)
+        if os.access(prefix / "go.env", os.F_OK):
+            yield from (prefix / part for part in GO_PARTS)
     if prefix.name == ".cargo":
         yield prefix.with_name(".rustup")
 

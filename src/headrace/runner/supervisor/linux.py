@@ -3,6 +3,7 @@
 # Importing pathlib would slow the start of every run.
 # ruff: noqa: PTH208
 
+import contextlib
 import os
 import sys
 
@@ -33,10 +34,10 @@ def describe(pid: int) -> tuple[int, int, int, str] | None:
 
 def pin(pid: int) -> int | None:
     """A pidfd, where the kernel and this build of Python have them."""
-    try:
-        return os.pidfd_open(pid) if sys.platform == "linux" else None
-    except (AttributeError, OSError):
-        return None
+    if sys.platform == "linux":
+        with contextlib.suppress(AttributeError, OSError):
+            return os.pidfd_open(pid)
+    return None
 
 
 def adopt_orphans() -> bool:

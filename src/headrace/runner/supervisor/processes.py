@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 if sys.platform == "darwin":
@@ -11,7 +12,7 @@ if sys.platform == "darwin":
 else:
     from headrace.runner.supervisor import linux as kernel
 
-boot = kernel.boot
+boot = cache(kernel.boot)
 adopt_orphans = kernel.adopt_orphans
 
 

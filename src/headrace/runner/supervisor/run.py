@@ -1,5 +1,6 @@
 """One run, from inside its supervisor: set up, work, end the tree, seal, and say how it went."""
 
+import contextlib
 import os
 import signal
 import time
@@ -29,6 +30,8 @@ class Run:
         self._record = Record(plan.node, processes.boot(), "setup", self._tree.root)
 
     def supervise(self) -> None:
+        with contextlib.suppress(OSError):
+            os.chdir(self._plan.workspace)  # should the record be lost, this shows where the run is at work
         try:
             status = self._take_over(self._plan.rescue) if self._plan.rescue else self._work()
         finally:
@@ -74,9 +77,11 @@ class Run:
         """Run one step until it exits or must be given up. None if it passed."""
         if failure := self._interruption(step, deadline):
             return failure
+        signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)  # or the child could swallow one with our handler
         child = os.fork()
         if child == 0:
             self._become(step)
+        signal.pthread_sigmask(signal.SIG_SETMASK, ())
         self._tree.expect(child)
         survey_at = float("inf") if self._tree.keeps_orphans else 0.0
         while (code := self._tree.status(child)) is None:
@@ -110,6 +115,7 @@ class Run:
             signal.set_wakeup_fd(-1)
             for number in (*STOP_SIGNALS, signal.SIGQUIT, signal.SIGPIPE, signal.SIGXFSZ):
                 signal.signal(number, signal.SIG_DFL)
+            signal.pthread_sigmask(signal.SIG_SETMASK, ())
             os.setsid()
             plan, inlets, working = self._plan, self._output.inlets, self._record.phase == "working"
             out = "out" if working else "setup"

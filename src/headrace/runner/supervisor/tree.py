@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 
 from headrace.runner.supervisor import processes
-from headrace.runner.supervisor.processes import Birth
+from headrace.runner.supervisor.processes import Birth, Process
 
 FORCE_LIMIT = 10.0  # what outlives SIGKILL this long is stuck in the kernel or runs as another user
 
@@ -29,21 +29,26 @@ class Tree:
         self._reap()
         return self._statuses[child]
 
-    def survey(self, group: int | None = None) -> set[Birth]:
+    def survey(self, group: int | None = None) -> list[Process]:
+        """Bring the tree's members up to date, and give the table in which they were found."""
         table = processes.snapshot()
         grouped = [process.birth for process in table if process.group == group]
         self._known = processes.family([self.root, *self._known, *grouped], table) - {self.root}
-        return self._known
+        return table
 
     def end(self, grace: float, pause: Callable[[float], None]) -> None:
         force_at = time.monotonic() + grace
         asked: set[Birth] = set()
         interval = 0.002
         while (self._reap() or self._known) and time.monotonic() < force_at + FORCE_LIMIT:
-            for member in self.survey():
-                if time.monotonic() >= force_at:
+            table = self.survey()
+            if time.monotonic() >= force_at:
+                for member in self._known:
                     processes.deliver(member, signal.SIGKILL)
-                elif member not in asked:
+            else:
+                # Parents first, so that each hears the request before it sees its children die.
+                # What a process starts after it was asked is its way of tidying up, and is left to finish.
+                for member in sorted(self._known - processes.family(asked, table), key=_age):
                     asked.add(member)
                     processes.deliver(member, signal.SIGTERM)
                     processes.deliver(member, signal.SIGCONT)  # a stopped process cannot act on the request
@@ -63,3 +68,7 @@ class Tree:
                 self._statuses[pid] = os.waitstatus_to_exitcode(status)
                 if not self.keeps_orphans:
                     self.survey(group=pid)  # now, before the group's number can pass to anyone else
+
+
+def _age(birth: Birth) -> tuple[int, int]:
+    return birth.start, birth.pid
