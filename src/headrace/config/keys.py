@@ -6,7 +6,7 @@ from yaml import SequenceNode
 
 from headrace.config import texts
 from headrace.config.quantities import CADENCE, DOLLARS, DURATION, HOURS, LOG_SIZE, SIZE, TURNS, whole
-from headrace.config.shapes import Either, Key, Many, Named, Schema, Table
+from headrace.config.shapes import Argument, Either, Key, Many, Named, Schema, Table
 from headrace.config.states import OVERRIDES
 from headrace.config.texts import FLAG, NAME, SHELL, TEXT, choice
 from headrace.model.settings import Stage
@@ -40,7 +40,7 @@ PRODUCT = Table(
     }
 )
 
-COMMAND = Either(SHELL, Many(texts.ARGUMENT), "a shell command or a list of arguments", SequenceNode)
+COMMAND = Either(SHELL, Many(Argument()), "a shell command or a list of arguments", SequenceNode)
 AGENT = Either(
     choice("claude", "codex"),
     Table({"command": Key(COMMAND, "A shell command, or a program and its arguments.", "/path/to/agent.sh")}),
@@ -51,7 +51,7 @@ TEAM = Table(
     {
         "agent": Key(AGENT, "What does the work.", "claude"),
         "models": Key(Many(texts.MODEL), "In order of preference. The next is used at a rate limit."),
-        "args": Key(Many(texts.ARGUMENT), "Further arguments for the agent's CLI."),
+        "args": Key(Many(Argument()), "Further arguments for the agent's CLI."),
         "stages": Key(Many(choice(*(stage.value for stage in Stage), parse=Stage)), "The stages that it runs."),
         "workers": Key(whole(0, 1000), "Its runs at once."),
         "hours": Key(HOURS, "When it may start runs, in local time."),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from headrace.model.refusal import BadInput
+from headrace.model.spelling import closest
 
 MOST_SHOWN = 30
 
@@ -52,9 +53,7 @@ def printable(text: str) -> str:
 
 def nearest(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest right spelling, or else all of them."""
-    from difflib import get_close_matches
-
     choices = list(known)
-    if close := get_close_matches(clipped(word).lower(), choices, n=1):
-        return f"Did you mean `{close[0]}`?"
+    if meant := closest(word, choices):
+        return f"Did you mean `{meant}`?"
     return f"Choose from: {', '.join(choices)}." if choices else "None is defined."

@@ -67,6 +67,22 @@ class Scalar(Shape):
         return dict(self.json)
 
 
+class Argument(Shape):
+    """One word of an argv. Unlike other text, it may be empty and keeps its spaces."""
+
+    expected = "an argument"
+
+    def convert(self, node: Node, key: KeyPath, problems: Problems) -> str:
+        if not isinstance(node, ScalarNode) or "\0" in node.value:
+            raise Misfit
+        if not node.style and (not node.value or node.value[0] in CURLY_QUOTES):
+            raise Misfit(STRAIGHTEN if node.value else 'Write an empty one as "".')
+        return str(node.value)
+
+    def schema(self) -> Schema:
+        return {"type": ["string", "number", "boolean"]}
+
+
 @dataclass(frozen=True)
 class Many(Shape):
     """A list. A lone value reads as a list of one."""
@@ -208,7 +224,9 @@ def entries(node: Node, key: KeyPath, problems: Problems) -> Iterator[tuple[str,
 
 
 def is_null(node: Node) -> bool:
-    return isinstance(node, ScalarNode) and not node.style and node.value in ("", "~", "null", "Null", "NULL")
+    if not isinstance(node, ScalarNode):
+        return False
+    return not node.value or (not node.style and node.value in ("~", "null", "Null", "NULL"))
 
 
 def line_of(node: Node) -> int:

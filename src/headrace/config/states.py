@@ -6,10 +6,11 @@ from pathlib import Path
 from yaml import SequenceNode
 
 from headrace.config.document import compose
-from headrace.config.problems import Problems, nearest
+from headrace.config.problems import Problems
 from headrace.config.quantities import CADENCE, DURATION, duration
 from headrace.config.shapes import Either, Key, Many, Misfit, Scalar, Table, Values
 from headrace.config.texts import SHELL, TEXT, choice, matching
+from headrace.model.spelling import closest
 from headrace.model.times import Cadence
 from headrace.model.validation import CONSUMERS, faults
 from headrace.model.workflow import COMMAND_CONSUMER, FAILED, PARKED, State, Workflow, covers
@@ -48,26 +49,31 @@ STATE = Table(
 OVERRIDES = Many(STATE)
 
 
+def default_workflow() -> Workflow:
+    return merged_workflow((), Problems(DEFAULT_WORKFLOW))
+
+
 def merged_workflow(overrides: tuple[Values, ...], problems: Problems) -> Workflow:
     """The default workflow under `overrides`. Its faults are added to `problems`, at the overrides' lines."""
     packaged = Problems(DEFAULT_WORKFLOW)
     written = {lines["state"]: lines for lines in OVERRIDES.read(compose(packaged), (), packaged)}
     built_in = list(written)
-    sound = not problems.under("workflow")
+    legible = not problems.under("workflow")
     places: dict[str, int] = {}
-    for index, override in enumerate(overrides if sound else ()):
+    for index, override in enumerate(overrides if legible else ()):
         name = override["state"]
-        if any(earlier["state"] == name for earlier in overrides[:index]):
+        family = [state for state in built_in if covers(name, state)]
+        if name in places and overrides[places[name]]["state"] == name:
             problems.add(("workflow", index, "state"), f"`{name}` is overridden twice. Join the two entries.")
-        for state in [state for state in built_in if covers(name, state)] or [name]:
+        elif not family and "consumer" not in override and (meant := closest(name, built_in)):
+            message = f"`{name}` is not built in, and has no `consumer` line. Did you mean `{meant}`?"
+            problems.add(("workflow", index, "state"), message)
+            continue
+        for state in family or [name]:
             written[state] = written.get(state, {}) | override
             places[state] = index
-        if name not in built_in and name in written and "consumer" not in override and len(override) < 4:
-            mend = f"{nearest(name, built_in)} A new state needs consumer, cadence, exits_to and max_age."
-            problems.add(("workflow", index, "state"), f"`{name}` is not a state of the default workflow. {mend}")
-            sound = False
     workflow = Workflow({name: _state(name, lines) for name, lines in written.items()})
-    for fault in faults(workflow, CONSUMERS) if sound else ():
+    for fault in faults(workflow, CONSUMERS) if legible else ():
         place = (places[fault.state], fault.line) if fault.state in places else ()
         problems.add(("workflow", *place), str(fault))
     return workflow

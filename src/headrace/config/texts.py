@@ -126,7 +126,6 @@ def _store(text: str) -> Secret | bool:
 
 TEXT = Scalar("text", str)
 SHELL = Scalar("a shell command", str)
-ARGUMENT = Scalar("an argument", str, {"type": ["string", "number"]})
 FLAG = Scalar("true or false", _flag, {"enum": [True, False, "yes", "no", "on", "off"]})
 VERSION = Scalar("1", _version, {"const": 1})
 NAME = matching(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
+from headrace.model.spelling import closest
 from headrace.model.workflow import (
     APPROVED,
     BLOCKED_DECISION,
@@ -36,6 +37,7 @@ CONSUMERS: Consumers = {
 }
 BUILT_IN = frozenset(state for states in CONSUMERS.values() for state in states)
 ENTRIES = (TRIAGE_REQUEST, READY, CHECKING)
+MAIN_LINE = ((CHECKING, GATE), (GATE, APPROVED), (APPROVED, DONE))
 FAILURES = tuple(f"failed/{step}" for step in ("triage", "setup", "plan", "implement", "check", "review", "merge"))
 # Each of these states has one way in, and the reason why.
 ONLY_FROM = {
@@ -58,14 +60,22 @@ class Fault:
 
 def faults(workflow: Workflow, consumers: Consumers) -> list[Fault]:
     """`consumers` maps each consumer job's name to the states that it can consume."""
-    found: list[Fault] = []
+    if found := [fault for name in workflow.states for fault in _name_faults(name)]:
+        return found
     for state in workflow.states.values():
         found += [*_consumer_faults(state, consumers), *_line_faults(state), *_exit_faults(state, workflow)]
     found += _gate_faults(workflow)
     # A missing or misspelled exit cuts off states that have nothing wrong with them.
-    if not any(fault.line in ("exits_to", "state") for fault in found):
+    if not any(fault.line == "exits_to" for fault in found):
         found += _path_faults(workflow)
     return found
+
+
+def _name_faults(name: str) -> Iterator[Fault]:
+    if name in FINAL:
+        yield Fault(name, "state", "is final, and takes no lines", "Remove the entry.")
+    elif "/" in name and name not in BUILT_IN:
+        yield Fault(name, "state", "cannot be added to a family", "Change `failed/*`, or use a name without `/`.")
 
 
 def _consumer_faults(state: State, consumers: Consumers) -> Iterator[Fault]:
@@ -84,10 +94,6 @@ def _consumer_faults(state: State, consumers: Consumers) -> Iterator[Fault]:
 
 def _line_faults(state: State) -> Iterator[Fault]:
     name = state.name
-    if name in FINAL:
-        yield Fault(name, "state", "is final, and takes no lines", "Remove the entry.")
-    elif "/" in name and (state.command or covers(FAILED, name)) and name not in BUILT_IN:
-        yield Fault(name, "state", "cannot be added to a family", "Change `failed/*`, or use a name without `/`.")
     if not state.cadence.text:
         yield Fault(name, "cadence", "has no `cadence` line, so its consumer may never look", "Add `cadence: hourly`.")
     if not state.max_age:
@@ -103,18 +109,22 @@ def _line_faults(state: State) -> Iterator[Fault]:
 def _exit_faults(state: State, workflow: Workflow) -> Iterator[Fault]:
     for exit_ in state.exits_to:
         if not _named_by(exit_, workflow):
-            mend = _nearest(exit_, [*workflow.states, *FAILURES, *FINAL])
+            meant = closest(exit_, [*workflow.states, *FAILURES, *FINAL])
+            mend = f"Did you mean `{meant}`?" if meant else "Add that state, or remove the exit."
             yield Fault(state.name, "exits_to", f"exits to `{exit_}`, which is not a state", mend)
         elif exit_ in ONLY_FROM and state.name != ONLY_FROM[exit_][0]:
             source, harm = ONLY_FROM[exit_]
             yield Fault(state.name, "exits_to", f"exits to `{exit_}`, which {harm}", f"Only `{source}` may. Remove it.")
-    if state.command and state.exits_to:
+    if state.command and state.exits_to and _is_own(state.name, workflow):
         passed, *others = state.exits_to
         if passed == FAILED or len(_named_by(passed, workflow)) > 1:
             mend = "Put the state for a command that exits 0 first."
             yield Fault(state.name, "exits_to", f"has the family `{passed}` as its first exit", mend)
-        failing = (READY, BLOCKED_DECISION, *FAILURES)
-        if not any(covers(exit_, target) for exit_ in others for target in failing):
+        for exit_ in others:
+            if exit_ in (GATE, CHECKING) or _is_own(exit_, workflow):
+                mend = "Put it first: only the first exit is taken when the command exits 0."
+                yield Fault(state.name, "exits_to", f"would never take its exit to `{exit_}`", mend)
+        if not any(covers(exit_, target) for exit_ in others for target in (READY, BLOCKED_DECISION, *FAILURES)):
             mend = "After its first exit, add `ready` for rework, `blocked/decision` or `failed/*`."
             yield Fault(state.name, "exits_to", "has no exit for a command that fails", mend)
 
@@ -123,7 +133,7 @@ def _gate_faults(workflow: Workflow) -> Iterator[Fault]:
     def through_own_states(name: str) -> list[str]:
         return _next(name, workflow) if name in own else []
 
-    own = {name for name, state in workflow.states.items() if state.command and name not in BUILT_IN}
+    own = {name for name in workflow.states if _is_own(name, workflow)}
     for name, state in workflow.states.items():
         if name in own:
             continue
@@ -141,12 +151,22 @@ def _path_faults(workflow: Workflow) -> Iterator[Fault]:
     def onward(name: str) -> list[str]:
         return _next(name, workflow)
 
+    # A break in the main line cuts off nearly every state, so only the break is named.
+    for name, following in reversed(MAIN_LINE):
+        if name in workflow.states and following not in _reach([name], onward):
+            mend = f"Add `{following}` to its exits."
+            yield Fault(name, "exits_to", "has no exit that ever leads to `done`", mend)
+            return
     reached = _reach(ENTRIES, onward)
     for name in workflow.states:
         if name not in reached:
             yield Fault(name, "state", "is reached by nothing", "Name it in another state's `exits_to`.")
         if DONE not in _reach([name], onward):
-            yield Fault(name, "exits_to", "has no exit that ever leads to `done`", "Restore the way on to the gate.")
+            yield Fault(name, "exits_to", "has no exit that ever leads to `done`", "Add one that does.")
+
+
+def _is_own(name: str, workflow: Workflow) -> bool:
+    return name not in BUILT_IN and name in workflow.states
 
 
 def _named_by(exit_: str, workflow: Workflow) -> list[str]:
@@ -167,10 +187,3 @@ def _reach(starts: Iterable[str], onward: Callable[[str], Iterable[str]]) -> set
         reached |= frontier
         frontier = {target for name in frontier for target in onward(name)} - reached
     return reached
-
-
-def _nearest(word: str, states: list[str]) -> str:
-    from difflib import get_close_matches
-
-    close = get_close_matches(word, states, n=1)
-    return f"Did you mean `{close[0]}`?" if close else "Add that state, or remove the exit."
