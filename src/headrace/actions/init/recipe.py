@@ -1,0 +1,10 @@
+"""How one toolchain takes a fresh clone to a test result."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Recipe:
+    check: str
+    setup: tuple[str, ...] = ()
+    litter: tuple[str, ...] = ()  # what the commands leave behind, as git's ignore patterns
