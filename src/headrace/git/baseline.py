@@ -1,13 +1,13 @@
-"""Notes what `setup` and `copy` left in a workspace, and hides it from the agent's own git."""
+"""Notes what `setup` left in a workspace, and hides it from the agent's own git."""
 
 import json
 import os
-import re
 import sys
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from headrace.git.command import Git, terminated
+from headrace.git.workspace import ignore_pattern
 from headrace.model.refusal import Refusal
 
 NOTE = ".git/headrace-baseline"
@@ -25,15 +25,17 @@ class Baseline:
         return cls(**json.loads(note.read_bytes())) if note.is_file() else cls()
 
 
-def main(workspace: str, *copied: str) -> None:
+def main(workspace: str) -> None:
     try:
-        take(Path(workspace), copied)
+        take(Path(workspace))
     except Refusal as refusal:
         sys.exit(f"headrace: {refusal.message}")
 
 
-def take(workspace: Path, copied: tuple[str, ...]) -> None:
+def take(workspace: Path) -> None:
     git = Git(workspace, personal=True)
+    if not (workspace / ".git/MERGE_HEAD").exists():
+        git("reset", "--quiet")  # what setup staged is no different from the rest
     rows = _status(git, "all")
     if len(rows) > FILE_BY_FILE:
         rows = _status(git, "normal")
@@ -44,7 +46,7 @@ def take(workspace: Path, copied: tuple[str, ...]) -> None:
     exclude = workspace / ".git/info/exclude"
     exclude.parent.mkdir(exist_ok=True)
     with exclude.open("ab") as patterns:
-        patterns.write(os.fsencode("".join(f"\n{_pattern(path)}" for path in (*untracked, *copied)) + "\n"))
+        patterns.write(os.fsencode("".join(f"\n{ignore_pattern(path)}" for path in untracked) + "\n"))
     if edited:
         git("update-index", "--skip-worktree", "-z", "--stdin", feed=terminated(edited))
     (workspace / NOTE).write_text(json.dumps(asdict(baseline)))
@@ -61,8 +63,3 @@ def blob_of(git: Git, path: str) -> str | None:
 def _status(git: Git, untracked: str) -> list[tuple[str, str]]:
     options = ("--porcelain", "-z", "--no-renames", "--ignore-submodules=dirty", "--ignored=matching")
     return [(row[:2], row[3:]) for row in git("status", *options, f"--untracked-files={untracked}").fields]
-
-
-def _pattern(path: str) -> str:
-    # A pattern cannot hold a line break, but a wildcard matches one.
-    return "/" + re.sub(r"[\r\n]", "?", re.sub(r"[\\*?\[ ]", r"\\\g<0>", path))

@@ -64,7 +64,8 @@ class LocalRepository:
             return Pushed(Push.MOVED)
         git = self._git(holders[0] if holders else self.folder)
         quietly = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--no-recurse-submodules")
-        git("fetch", *quietly, str(mirror), commit)
+        if not (fetched := git.attempt("fetch", *quietly, str(mirror), commit)).ok:
+            return Pushed(Push.REFUSED, fetched.words)
         if len(holders) > 1:
             return Pushed(Push.CHECKOUT_DIRTY, f"{branch} is checked out in both {holders[0]} and {holders[1]}")
         if holders:

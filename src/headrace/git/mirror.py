@@ -12,7 +12,7 @@ from pathlib import Path
 
 from headrace.git import lfs, refs
 from headrace.git.bundle import unpack
-from headrace.git.command import Git
+from headrace.git.command import Answer, Git
 from headrace.git.local import LocalRepository
 from headrace.git.objects import Objects
 from headrace.git.port import Push, Pushed
@@ -23,19 +23,22 @@ CONFIG = """\
 [core]
 \tattributesFile = /dev/null
 \tfsync = committed,reference
+\tfilesRefLockTimeout = 10000
+\tpackedRefsTimeout = 10000
 [uploadpack]
 \tallowAnySHA1InWant = true
 """
 LFS_TRIES = 5
 LFS_BATCH = 200
+_LOCKED = re.compile(r"^(?:error|fatal): .*Unable to create '(.+\.lock)': File exists", re.MULTILINE)
 _DENIED = re.compile(r"\b40[13]\b|denied|not allowed|permission|read.only|authenticat|could not read Username", re.I)
 
 
 class Mirror(Objects):
-    def __init__(self, folder: Path, origin: str, credential: Credential = lambda: None) -> None:
+    def __init__(self, folder: Path, origin: str, credential: Credential = lambda: None, timeout: float = 1200) -> None:
         self._folder = folder.absolute()
         super().__init__(self._folder)
-        self._remote = Remote(self._folder, origin, credential)
+        self._remote = Remote(self._folder, origin, credential, timeout)
         self._path = local_path(origin)
         self._lfs_failures = 0
 
@@ -52,9 +55,7 @@ class Mirror(Objects):
             name = local.default_branch()
         else:
             with self._locked():
-                said = self._reach("ls-remote", "--symref", "--", self._remote.address, "HEAD")
-            found = re.match(r"ref: refs/heads/(.+)\tHEAD", said)
-            name = found[1] if found else None
+                name = self._remote_head()
         if name is None:
             raise Refusal(
                 "no-base", f"{self._remote.address} has no default branch. Give it a first commit, or set `base:`."
@@ -67,7 +68,7 @@ class Mirror(Objects):
     def keep(self, name: str, commit: str) -> None:
         ref = refs.branch_ref(name)
         if refs.read(self._folder, ref) != commit:
-            self._git.having("core.filesRefLockTimeout=10000")("update-ref", "--", ref, commit)
+            self._point(ref, commit)
 
     def receive(self, bundle: Path) -> str:
         head = unpack(self._git, bundle)
@@ -85,7 +86,7 @@ class Mirror(Objects):
                 or self._send(ref, commit, expected)
             )
             if pushed and pushed.outcome is Push.DONE:
-                self._git("update-ref", refs.UPSTREAM + branch, commit)
+                self._point(refs.UPSTREAM + branch, commit)
                 return pushed
             # What git said may be stale, or cut off. Where the branch stands now is the truth.
             self._fetch()
@@ -154,10 +155,14 @@ class Mirror(Objects):
     def _lfs(self) -> Git:
         git = self._remote.git().having(f"remote.origin.url={self._remote.address}", "lfs.locksVerify=false")
         # git-lfs takes its server from the .lfsconfig at HEAD, which must be the remote's own and never an agent's.
-        said = self._reach("ls-remote", "--symref", "--", self._remote.address, "HEAD")
-        if found := re.match(r"ref: refs/heads/(.+)\tHEAD", said):
-            self._git("symbolic-ref", "HEAD", refs.UPSTREAM + found[1])
+        if name := self._remote_head():
+            self._git("symbolic-ref", "HEAD", refs.UPSTREAM + name)
         return git
+
+    def _remote_head(self) -> str | None:
+        said = self._reach("ls-remote", "--symref", "--", self._remote.address, "HEAD")
+        found = re.match(r"ref: refs/heads/(.+)\tHEAD", said)
+        return found[1] if found else None
 
     def _local(self) -> LocalRepository | None:
         if self._path is None:
@@ -167,10 +172,24 @@ class Mirror(Objects):
         raise Unreachable(f"There is no git repository at {self._path}. Check `repo:` in the config.")
 
     def _reach(self, *args: str) -> str:
-        answer = self._remote.git().attempt(*args)
+        answer = self._past_dead_locks(self._remote.git(), *args)
         if not answer.ok:
             raise Unreachable(f"git could not read {self._remote.address}: {answer.words}")
         return answer.text
+
+    def _point(self, ref: str, commit: str) -> None:
+        answer = self._past_dead_locks(self._git, "update-ref", "--", ref, commit)
+        if not answer.ok:
+            raise Refusal("git-failed", f"{ref} could not be written in {self._folder}: {answer.words}")
+
+    def _past_dead_locks(self, git: Git, *args: str) -> Answer:
+        """git has waited ten seconds for any lock that it names, so a killed git must have left it."""
+        answer = git.attempt(*args)
+        named = [Path(lock).resolve() for lock in _LOCKED.findall(answer.words)]
+        dead = [lock for lock in named if self._folder.resolve() in lock.parents]
+        for lock in dead:
+            lock.unlink(missing_ok=True)
+        return git.attempt(*args) if dead else answer
 
     def _tidy(self) -> None:
         """When there is work to do, git does it in the background, and spares recent loose ends."""

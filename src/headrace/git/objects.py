@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from os import fsdecode
 from pathlib import Path
@@ -156,9 +157,9 @@ class Objects:
 
 
 def merge_trees(git: Git, ours: str, theirs: str) -> tuple[str, Conflict | None]:
-    """The merged tree, which holds markers where there is a conflict."""
+    """The merged tree, which holds markers where there is a conflict. The person's merge drivers have no say."""
     options = ("--write-tree", "-z", "--name-only", "--no-messages", "--allow-unrelated-histories")
-    answer = git.attempt("merge-tree", *options, "--end-of-options", ours, theirs)
+    answer = replace(git, personal=False).attempt("merge-tree", *options, "--end-of-options", ours, theirs)
     if not answer.fields:
         raise Refusal("git-failed", f"`git merge-tree` failed in {git.folder}: {answer.words}")
     tree, *paths = answer.fields

@@ -5,7 +5,7 @@
 # filter or merge driver here, and only addresses that the base vouches for get the person's logins.
 set -eu
 workspace=$1 mirror=$2 origin=$3 commit=$4 base=$5 base_commit=$6 branch=$7 merge_in=$8
-shift 8 # what is left are the files to copy, each as its source and its place in the workspace
+shift 8 # what is left are the files to copy, three words for each: source, place and ignore pattern
 
 fail() {
     printf 'headrace: %s\n' "$1" >&2
@@ -39,11 +39,12 @@ take_history() {
     [ ! -f "$mirror/shallow" ] || cp "$mirror/shallow" .git/shallow
     git --git-dir="$mirror" for-each-ref --merged="$base_commit" --format='%(objectname) %(refname)' refs/tags \
         >.git/packed-refs
+    printf '%s\n' "$mirror/objects" >.git/objects/info/alternates
     {
         printf '%s\n' "$commit" "$base_commit" $merge_in
         while read -r tag _; do echo "$tag"; done <.git/packed-refs
-    } | GIT_ALTERNATE_OBJECT_DIRECTORIES="\"$mirror/objects\"" git -c core.fsync=none \
-        pack-objects --quiet --revs --window=0 --delta-base-offset .git/objects/pack/pack >/dev/null
+    } | git pack-objects --quiet --revs --window=0 --delta-base-offset .git/objects/pack/pack >/dev/null
+    rm .git/objects/info/alternates
     printf '%s refs/heads/%s\n' "$base_commit" "$base" >>.git/packed-refs
 }
 
@@ -113,7 +114,7 @@ take_submodules() {
 }
 
 copy() {
-    source=$1 target=$2
+    source=$1 target=$2 pattern=$3
     [ -e "$source" ] || fail "$source is missing. Make it, or take it out of \`copy:\` in the config."
     folder=$target
     while [ "$folder" != "${folder%/*}" ]; do
@@ -123,6 +124,9 @@ copy() {
     mkdir -p "${target%/*}"
     rm -rf "$target"
     cp -RLp "$source" "$target"
+    mkdir -p .git/info
+    printf '%s\n' "$pattern" >>.git/info/exclude
+    git --literal-pathspecs ls-files -z -- "$target" | git update-index --skip-worktree -z --stdin
 }
 
 unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY GIT_ALTERNATE_OBJECT_DIRECTORIES \
@@ -139,6 +143,6 @@ merge
 take_large_files
 take_submodules
 while [ $# -gt 0 ]; do
-    copy "$1" "./$2"
-    shift 2
+    copy "$1" "./$2" "$3"
+    shift 3
 done

@@ -34,12 +34,12 @@ def address(origin: str) -> str:
 
 
 class Remote:
-    def __init__(self, mirror: Path, origin: str, credential: Credential) -> None:
+    def __init__(self, mirror: Path, origin: str, credential: Credential, timeout: float) -> None:
         self.address = address(origin)
         self._local = local_path(origin) is not None
         self._web = _WEB.fullmatch(origin)
         self._credential = credential
-        self._git = Git(mirror, bare=True, personal=True, settings=_SETTINGS, timeout=1800)
+        self._git = Git(mirror, bare=True, personal=True, settings=_SETTINGS, timeout=timeout)
 
     def git(self) -> Git:
         """Made for each use, since a token may have been renewed."""

@@ -57,7 +57,7 @@ class Seal:
         self._git = Git(workspace, personal=True).having(
             GIT_DIR=str(self._git_dir), GIT_WORK_TREE=str(workspace), GIT_AUTHOR_DATE=date, GIT_COMMITTER_DATE=date
         )
-        self._snapshot = Snapshot(self._git, scratch, order.commit, order.copied)
+        self._snapshot = Snapshot(self._git, scratch, self._start(), order.copied)
 
     def write(self, out: Path) -> None:
         head = self._without_private_files(self._descending(self._with_branch(self._last_commit())))
@@ -71,6 +71,13 @@ class Seal:
         }
         (self._scratch / FACTS).write_text(json.dumps(facts))
         (self._scratch / FACTS).replace(out / FACTS)
+
+    def _start(self) -> str:
+        """A commit with the files as they were prepared."""
+        start = self._order.commit
+        for other in self._order.merge_in:
+            start = self._commit(merge_trees(self._git, start, other)[0], start, other)
+        return start
 
     def _last_commit(self) -> str:
         """HEAD and what is uncommitted. This concludes an unfinished merge."""
@@ -101,6 +108,8 @@ class Seal:
 
     def _without_private_files(self, head: str) -> str:
         """If the agent forced a copied file or setup's output into a commit, its commits are squashed."""
+        if not self._snapshot.private:
+            return head
         news = self._git("rev-list", head, "--not", *self._order.given).out
         touched = self._git(
             "diff-tree", "--stdin", "-r", "-z", "-c", "--root", "--name-only", "--no-commit-id", feed=news
@@ -115,7 +124,8 @@ class Seal:
 
     def _bundle(self, head: str, out: Path) -> None:
         # The mirror has all that was given, but git makes no bundle without a commit in it.
-        known = [given for given in self._order.given if not self._contains(given, head)]
+        commit, *others = self._order.given
+        known = [commit, *(other for other in others if not self._contains(other, head))]
         _remove(self._git_dir / f"{SEALED}.lock")
         self._git("update-ref", SEALED, head)
         self._git("bundle", "create", "--quiet", str(out / BUNDLE), SEALED, "--not", *known)
@@ -140,12 +150,16 @@ class Seal:
         stray = []
         for facts, path in zip(rows[::2], rows[1::2], strict=True):
             _, mode, _, pointer, _ = facts.split()
-            if mode == SUBMODULE:
-                inner = Git(self._git.folder / path / ".git", bare=True)
-                unpushed = inner.attempt("rev-list", "-1", pointer, "--not", "--remotes")
-                if unpushed.out or not unpushed.ok:
-                    stray.append(path)
+            if mode == SUBMODULE and not self._is_published(path, pointer):
+                stray.append(path)
         return stray
+
+    def _is_published(self, path: str, pointer: str) -> bool:
+        inner = self._git.folder / path / ".git"
+        if not inner.exists():  # nothing to ask, but an earlier seal has judged a pointer that was given
+            return self._git.attempt("rev-parse", "-q", "--verify", f"{self._order.commit}:{path}").text == pointer
+        unpushed = Git(inner, bare=True).attempt("rev-list", "-1", pointer, "--not", "--remotes")
+        return unpushed.ok and not unpushed.out
 
     def _commit(self, tree: str, *parents: str) -> str:
         return commit_tree(self._git, tree, parents, self._order.message)

@@ -17,7 +17,7 @@ class Snapshot:
         self._given = given
         self._copied = set(copied)
         self._baseline = Baseline.of(git.folder)
-        self._private = self._copied.union(self._baseline.untracked)
+        self.private = self._copied.union(self._baseline.untracked)
 
     def of_files(self, head: str) -> str:
         index = self._git.folder / ".git/index"
@@ -29,12 +29,12 @@ class Snapshot:
         self._add()
         for path, left in self._baseline.edited.items():
             if not _beneath(path, self._copied):
-                self._take_edit(path, left)
+                self._take_edit(path, left, head)
         return self._git("write-tree").text
 
     def cleaned(self, tree: str) -> str:
         """`tree`, with every private path as it was given."""
-        if not self._private:
+        if not self.private:
             return tree
         changed = self._git("diff-tree", "-r", "-z", "--name-only", self._given, tree).fields
         return self.mixed(tree, [path for path in changed if self.is_private(path)], self._given)
@@ -48,19 +48,22 @@ class Snapshot:
         return self._git("write-tree").text
 
     def is_private(self, path: str) -> bool:
-        return _beneath(path, self._private)
+        return _beneath(path, self.private)
 
     def _add(self) -> None:
         # A repository that the agent made inside the workspace is no submodule unless the agent adds it as one.
         others = self._git("ls-files", "-z", "--others", "--exclude-standard").fields
         self._git("add", "--update")
         files = [path for path in others if not path.endswith("/") and not self.is_private(path)]
-        self._git("update-index", "--add", "--remove", "--replace", "-z", "--stdin", feed=terminated(files))
+        if files:
+            self._git("update-index", "--add", "--remove", "--replace", "-z", "--stdin", feed=terminated(files))
 
-    def _take_edit(self, path: str, left: str | None) -> None:
+    def _take_edit(self, path: str, left: str | None, head: str) -> None:
         """Of a file that both setup and the agent edited, keep the agent's edit. If the two overlap, keep both."""
         now = blob_of(self._git, path)
-        staged = self._git("ls-files", "-z", "--stage", "--", path).text.split()
+        staged = self._staged(path)
+        if now == left == (staged[1] if staged else None):  # the index has lost the mark that hid setup's edit
+            self._git("reset", "-q", head, "--", path)
         if now == left or not staged or staged[1] == now:
             return
         if now is None:
@@ -74,6 +77,10 @@ class Snapshot:
             if merged.ok:
                 now = self._git("hash-object", "-w", "--stdin", feed=merged.out).text
         self._git("update-index", "--cacheinfo", staged[0], now, path)
+
+    def _staged(self, path: str) -> list[str]:
+        """Its mode and blob in the index."""
+        return self._git("ls-files", "-z", "--stage", "--", path).text.split()[:2]
 
 
 def _beneath(path: str, tops: Collection[str]) -> bool:

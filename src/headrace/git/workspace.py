@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shlex
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +20,7 @@ _HERE = Path(__file__).absolute().parent
 # Mostly nothing was left, and one git process can tell that before an interpreter has started.
 _IF_ANYTHING_IS_LEFT = """\
 unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
-left=$(git -C "$0" -c core.fsmonitor=false --no-optional-locks status --porcelain -unormal --ignored) &&
+left=$(git -C "$0" -c core.fsmonitor=false --no-optional-locks status --porcelain -unormal --ignored -- {paths}) &&
     [ -z "$left" ] || exec "$@"
 """
 
@@ -36,10 +38,11 @@ def steps(checkout: Checkout, workspace: Path, out: Path) -> Steps:
     prepare = (
         *("/bin/sh", str(_HERE / "prepare.sh"), folder, str(checkout.mirror.absolute()), address(checkout.origin)),
         *(checkout.commit, checkout.base, checkout.base_commit, checkout.branch or "", " ".join(checkout.merge_in)),
-        *(word for place, source in copies.items() for word in (str(source), place)),
+        *(word for place, source in copies.items() for word in (str(source), place, ignore_pattern(place))),
     )
     if checkout.message is None:
         return Steps(prepare, None, None)
+    uncopied = shlex.join([".", *(f":(exclude,literal){place}" for place in copies)])
     order = {
         "commit": checkout.commit,
         "base_commit": checkout.base_commit,
@@ -50,7 +53,7 @@ def steps(checkout: Checkout, workspace: Path, out: Path) -> Steps:
     }
     return Steps(
         prepare,
-        baseline=("/bin/sh", "-c", _IF_ANYTHING_IS_LEFT, folder, *_python("baseline"), folder, *copies),
+        baseline=("/bin/sh", "-c", _IF_ANYTHING_IS_LEFT.format(paths=uncopied), folder, *_python("baseline"), folder),
         seal=(*_python("seal"), folder, str(out.absolute()), json.dumps(order)),
     )
 
@@ -75,6 +78,11 @@ def read_work(out: Path) -> Work | None:
                 bundle.close()
             return Work(out / BUNDLE if added else None, tuple(unresolved), tuple(stray))
     return None
+
+
+def ignore_pattern(path: str) -> str:
+    # A pattern cannot hold a line break, but a wildcard matches one.
+    return "/" + re.sub(r"[\r\n]", "?", re.sub(r"[\\*?\[ ]", r"\\\g<0>", path))
 
 
 def _place(path: Path, root: Path) -> str:

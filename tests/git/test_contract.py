@@ -1,0 +1,198 @@
+"""What the jobs may count on, from the real mirror and from the simulation's stand-in alike."""
+
+import pytest
+
+from headrace.git.port import Change, Checkout, Conflict, Push
+from headrace.model.refusal import Refusal, Unreachable
+from tests.git.scene import Scene, program, sh, write
+from tests.standins.git import MemoryRepository
+
+FILES = {"a.txt": b"1\n2\n3\n4\n5\n", "docs/guide.md": b"guide\n", "docs/deep/note.md": b"note\n"}
+UNKNOWN = "1" * 40
+
+
+class Real:
+    def __init__(self, folder):
+        self.scene = Scene(folder, FILES, bare=True)
+        self.repo, self.base = self.scene.mirror, self.scene.base
+
+    def person_commits(self, branch, files, start=None):
+        sh(self.scene.home, f"git checkout -q -B {branch} {start or branch}")
+        write(self.scene.home, files)
+        return sh(self.scene.home, "git add -A; git commit -qm x; git push -q ../origin.git HEAD; git rev-parse HEAD")
+
+    def person_deletes(self, branch):
+        sh(self.scene.origin, f"git branch -qD {branch}")
+
+    def tip(self, branch):
+        return sh(self.scene.origin, f"git rev-parse -q --verify {branch} || :") or None
+
+    def refuse(self, words):
+        program(self.scene.origin / "hooks/pre-receive", f"echo {words}; exit 1")
+
+    def cut_off(self):
+        self.scene.origin.rename(self.scene.folder / "away")
+
+    def work(self, commit, files, merge_in=()):
+        run = self.scene.run(commit, merge_in=merge_in).start()
+        write(run.workspace, files)
+        run.seal()
+        return run.work
+
+
+class Memory:
+    def __init__(self, folder):
+        self.repo = MemoryRepository()
+        self.base = self.repo.person_commits("main", FILES)
+        self.repo.fetch()
+        self.person_commits = self.repo.person_commits
+        self.person_deletes = self.repo.person_deletes
+        self.tip = self.repo.branches.get
+
+    def refuse(self, words):
+        self.repo.refusal = words
+
+    def cut_off(self):
+        self.repo.outage = True
+
+    def work(self, commit, files, merge_in=()):
+        checkout = Checkout(self.repo.mirror, "", commit, "main", self.base, merge_in=merge_in, message="The item")
+        return self.repo.work(checkout, files)
+
+
+@pytest.fixture(params=[Real, Memory])
+def world(request, tmp_path):
+    return request.param(tmp_path)
+
+
+def on(world, parent, files):
+    return world.repo.commit(parent, [parent], files, "A change")
+
+
+def test_the_remote_is_seen_as_of_the_last_fetch(world):
+    repo, tip = world.repo, world.person_commits("main", {"b": b"b\n"})
+    assert (repo.default_base(), repo.upstream("main"), repo.has(tip)) == ("main", world.base, False)
+    repo.fetch()
+    assert (repo.upstream("main"), repo.has(tip), repo.upstream("absent")) == (tip, True, None)
+    assert repo.contains(tip, world.base)
+    assert repo.contains(tip, tip)
+    assert not repo.contains(world.base, tip)
+    assert not repo.contains(tip, UNKNOWN)
+
+
+def test_a_deleted_branch_leaves_upstream_but_what_was_kept_stays(world):
+    tip = world.person_commits("topic", {"b": b"b\n"}, start=world.base)
+    world.repo.fetch()
+    world.repo.keep("topic", tip)
+    world.person_deletes("topic")
+    world.repo.fetch()
+    assert (world.repo.upstream("topic"), world.repo.has(tip)) == (None, True)
+
+
+def test_files_are_listed_and_read(world):
+    repo, base = world.repo, world.base
+    assert repo.paths(base) == ["a.txt", "docs"]
+    assert repo.paths(base, "docs") == ["docs/deep", "docs/guide.md"]
+    assert repo.paths(base, "absent") == repo.paths(base, "a.txt") == []
+    assert [repo.blob(base, path) for path in ("absent", "docs", "a.txt/x")] == [None] * 3
+    assert [repo.read(repo.blob(base, "docs/guide.md"), limit) for limit in (2, 99)] == [b"gu", b"guide\n"]
+    assert repo.tree(on(world, base, {})) == repo.tree(base) != repo.tree(on(world, base, {"new/b": b""}))
+    with pytest.raises(Refusal):
+        repo.tree(UNKNOWN)
+
+
+def test_changes_count_from_the_fork_and_show_both_ends_of_a_rename(world):
+    files = {"a.txt": b"1\n2\nthree\n4\n5\n6\n", "docs/guide.md": None, "moved.md": b"guide\n"}
+    head = world.person_commits("topic", files, start=world.base)
+    base = world.person_commits("main", {"later": b"later\n"})
+    world.repo.fetch()
+    assert world.repo.fork_point(base, head) == world.base
+    assert world.repo.changes(base, head) == [
+        Change("a.txt", 2, 1),
+        Change("docs/guide.md", 0, 1),
+        Change("moved.md", 1, 0),
+    ]
+    assert "+three" in world.repo.diff(base, head)
+    assert "later" not in world.repo.diff(base, head)
+
+
+def test_edits_to_distant_lines_merge_and_those_to_neighbours_conflict(world):
+    repo = world.repo
+    first, second, last = (
+        on(world, world.base, {"a.txt": FILES["a.txt"].replace(n, b"x")}) for n in (b"1", b"2", b"5")
+    )
+    merged = repo.merge(first, last, "Merge")
+    assert repo.read(repo.blob(merged, "a.txt"), 99) == b"x\n2\n3\n4\nx\n"
+    assert repo.contains(merged, first)
+    assert repo.contains(merged, last)
+    assert repo.merge(first, second, "Merge") == Conflict(("a.txt",))
+    assert repo.upstream("main") == world.tip("main") == world.base
+
+
+def test_unrelated_history_does_not_merge(world):
+    orphan = world.repo.commit(world.base, [], {"b": b"b\n"}, "Orphan")
+    assert world.repo.fork_point(world.base, orphan) is None
+    assert len(world.repo.changes(world.base, orphan)) == 4
+    with pytest.raises(Refusal, match="shares no history"):
+        world.repo.merge(world.base, orphan, "Merge")
+
+
+def test_an_interdiff_leaves_out_what_was_read_and_what_came_from_the_base(world):
+    seen, base = on(world, world.base, {"seen": b"seen\n"}), on(world, world.base, {"landed": b"landed\n"})
+    head = on(world, world.repo.merge(seen, base, "Merge"), {"fresh": b"fresh\n"})
+    patch = world.repo.interdiff(base, seen, head)
+    assert [word for word in ("seen", "landed", "fresh") if word in patch] == ["fresh"]
+
+
+def test_a_push_makes_advances_repeats_and_rewinds(world):
+    repo, head = world.repo, on(world, world.base, {"b": b"b\n"})
+    for commit, expected in [(world.base, None), (head, world.base), (head, None), (world.base, head)]:
+        assert repo.push("headrace/1", commit, expected).outcome is Push.DONE
+        assert repo.upstream("headrace/1") == world.tip("headrace/1") == commit
+
+
+def test_a_persons_commit_is_never_overwritten(world):
+    head, theirs = on(world, world.base, {"b": b"b\n"}), world.person_commits("main", {"c": b"c\n"})
+    assert [world.repo.push("main", head, expected).outcome for expected in (world.base, None)] == [Push.MOVED] * 2
+    assert world.tip("main") == world.repo.upstream("main") == theirs
+
+
+def test_even_a_fast_forward_needs_the_expected_commit(world):
+    first = on(world, world.base, {"b": b"b\n"})
+    second = on(world, first, {"c": b"c\n"})
+    assert world.repo.push("main", second, first).outcome is Push.MOVED
+    assert world.repo.push("gone", second, first).outcome is Push.MOVED
+    assert (world.tip("main"), world.tip("gone")) == (world.base, None)
+
+
+def test_a_refused_push_gives_the_remotes_words(world):
+    world.refuse("frozen for the release")
+    pushed = world.repo.push("main", on(world, world.base, {"b": b"b\n"}), world.base)
+    assert (pushed.outcome, world.repo.upstream("main")) == (Push.REFUSED, world.base)
+    assert "frozen for the release" in pushed.detail
+
+
+def test_an_outage_stops_only_what_needs_the_remote(world):
+    world.cut_off()
+    head = on(world, world.repo.upstream("main"), {"b": b"b\n"})
+    for call in (world.repo.fetch, world.repo.default_base, lambda: world.repo.push("main", head, world.base)):
+        with pytest.raises(Unreachable):
+            call()
+
+
+def test_work_comes_back_as_a_bundle(world, tmp_path):
+    assert world.work(world.base, {}).bundle is None
+    head = world.repo.receive(world.work(world.base, {"b": b"b\n"}).bundle)
+    assert world.repo.changes(world.base, head) == [Change("b", 1, 0)]
+    with pytest.raises(Refusal):
+        world.repo.receive(tmp_path / "no.bundle")
+
+
+def test_a_conflict_stays_unresolved_until_its_markers_go(world):
+    head, base = on(world, world.base, {"a.txt": b"ours\n"}), world.person_commits("main", {"a.txt": b"theirs\n"})
+    world.repo.fetch()
+    ignored = world.work(head, {}, merge_in=(base,))
+    head = world.repo.receive(ignored.bundle)
+    assert world.repo.contains(head, base)
+    assert ignored.unresolved == world.work(head, {}, merge_in=(base,)).unresolved == ("a.txt",)
+    assert world.work(head, {"a.txt": b"both\n"}, merge_in=(base,)).unresolved == ()

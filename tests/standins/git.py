@@ -1,0 +1,264 @@
+"""A repository in memory, with its remote, for the simulation. It passes tests/git/test_contract.py.
+
+It has no modes, links or submodules. Ids are hashes of content, so a seeded run replays.
+"""
+
+import difflib
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from headrace.git.port import Change, Conflict, Push, Pushed
+from headrace.model.refusal import Refusal, Unreachable
+from headrace.model.sighting import Work
+
+MARKER = b"<<<<<<< "
+
+
+@dataclass(frozen=True)
+class Commit:
+    files: dict[str, bytes]
+    parents: tuple[str, ...]
+    message: str
+    depth: int
+
+
+class MemoryRepository:
+    def __init__(self, name="memory", base="main"):
+        self.mirror = Path("/memory", name)
+        self.base = base
+        self.outage = False
+        self.refusal = None  # the remote's words, while it refuses every push
+        self.in_the_way = None  # a person's files, while the base's checkout is dirty
+        self.branches = {}  # on the remote
+        self.kept = {}
+        self.commits = {}  # wherever they are
+        self._known = set()  # those that the mirror has
+        self._upstream = {}
+        self._blobs = {}
+        self._bundles = {}
+
+    # What a person does on the remote. In `files`, None removes a path.
+
+    def person_commits(self, branch, files, message="By hand", start=None):
+        """Commit on `branch`, which begins at `start`, or with no history, if it is new."""
+        parent = self.branches.get(branch, start)
+        before = self.commits[parent].files if parent else {}
+        self.branches[branch] = self._store(_edited(before, files), [parent] if parent else [], message)
+        return self.branches[branch]
+
+    def person_deletes(self, branch):
+        del self.branches[branch]
+
+    # What an agent does in a workspace.
+
+    def work(self, checkout, files):
+        """What a seal gives, after an agent has written `files` in a workspace made from `checkout`."""
+        head = checkout.commit
+        for other in checkout.merge_in:
+            if head in self._history(other):
+                head = other
+            elif other not in self._history(head):
+                head = self._store(self._merged(head, other)[0], [head, other], "Merge")
+        after = _edited(self.commits[head].files, files)
+        if after != self.commits[head].files:
+            head = self._store(after, [head], checkout.message)
+        unresolved = tuple(sorted(path for path, content in after.items() if MARKER in content))
+        return Work(None if head == checkout.commit else self.bundle(head), unresolved)
+
+    def bundle(self, head):
+        token = self.mirror / f"{head}.bundle"
+        self._bundles[token] = head
+        return token
+
+    # The port.
+
+    def fetch(self):
+        self._reach()
+        self._upstream = dict(self.branches)
+        for tip in self._upstream.values():
+            self._learn(tip)
+
+    def default_base(self):
+        self._reach()
+        return self.base
+
+    def upstream(self, branch):
+        return self._upstream.get(branch)
+
+    def keep(self, name, commit):
+        self._get(commit)
+        self.kept[name] = commit
+
+    def receive(self, bundle):
+        if bundle not in self._bundles:
+            raise Refusal("bad-bundle", f"The work in {bundle} cannot be taken.")
+        return self._learn(self._bundles[bundle])
+
+    def has(self, commit):
+        return commit in self._known
+
+    def contains(self, commit, ancestor):
+        if not (self.has(commit) and self.has(ancestor)):
+            return False
+        return ancestor in self._history(commit, down_to=self.commits[ancestor].depth)
+
+    def tree(self, commit):
+        return _id(sorted(self._get(commit).files.items()))
+
+    def paths(self, commit, folder=""):
+        prefix = folder.rstrip("/") + "/" if folder else ""
+        inside = (path.removeprefix(prefix) for path in self._get(commit).files if path.startswith(prefix))
+        return sorted({prefix + rest.partition("/")[0] for rest in inside})
+
+    def blob(self, commit, path):
+        content = self._get(commit).files.get(path)
+        if content is None:
+            return None
+        self._blobs[_id(content)] = content
+        return _id(content)
+
+    def read(self, blob, limit):
+        return self._blobs[blob][:limit]
+
+    def fork_point(self, base, head):
+        self._get(base), self._get(head)
+        return self._fork(base, head)
+
+    def changes(self, base, head):
+        changes = []
+        for path, old, new in _differences(self._files(self.fork_point(base, head)), self._get(head).files):
+            hunks = _hunks(old, new)
+            changes.append(Change(path, sum(len(h[2]) for h in hunks), sum(h[1] - h[0] for h in hunks)))
+        return changes
+
+    def diff(self, base, head):
+        return _patch(self._files(self.fork_point(base, head)), self._get(head).files)
+
+    def interdiff(self, base, seen, head):
+        fork = self.fork_point(base, head)
+        return _patch(self._merged(seen, fork)[0] if fork else self._get(seen).files, self._get(head).files)
+
+    def merge(self, base, head, message):
+        if self.fork_point(base, head) is None:
+            raise Refusal("unrelated-history", f"{head[:12]} shares no history with the base.")
+        files, conflicts = self._merged(base, head)
+        return Conflict(conflicts) if conflicts else self._learn(self._store(files, [base, head], message))
+
+    def commit(self, like, parents, files, message):
+        return self._learn(self._store({**self._get(like).files, **files}, parents, message))
+
+    def push(self, branch, commit, expected):
+        self._get(commit)
+        self._reach()
+        tip = self.branches.get(branch)
+        if tip != commit:
+            if tip != expected:
+                return self._declined(Push.MOVED)
+            if self.refusal:
+                return self._declined(Push.REFUSED, self.refusal)
+            if self.in_the_way and branch == self.base:
+                return self._declined(Push.CHECKOUT_DIRTY, self.in_the_way)
+        self.branches[branch] = self._upstream[branch] = commit
+        return Pushed(Push.DONE)
+
+    def _declined(self, outcome, detail=""):
+        self.fetch()
+        return Pushed(outcome, detail)
+
+    def _reach(self):
+        if self.outage:
+            raise Unreachable("The remote did not answer.")
+
+    def _get(self, commit):
+        if not self.has(commit):
+            raise Refusal("git-failed", f"The mirror has no commit {commit}.")
+        return self.commits[commit]
+
+    def _files(self, commit):
+        return self.commits[commit].files if commit else {}
+
+    def _store(self, files, parents, message):
+        parents = tuple(dict.fromkeys(parents))
+        commit = _id((sorted(files.items()), parents, message))
+        depth = 1 + max((self.commits[parent].depth for parent in parents), default=0)
+        self.commits[commit] = Commit(files, parents, message, depth)
+        return commit
+
+    def _learn(self, head):
+        ahead = [head]
+        while ahead:
+            if (commit := ahead.pop()) not in self._known:
+                self._known.add(commit)
+                ahead += self.commits[commit].parents
+        return head
+
+    def _history(self, head, down_to=0):
+        seen, ahead = set(), [head]
+        while ahead:
+            if (commit := ahead.pop()) not in seen and self.commits[commit].depth >= down_to:
+                seen.add(commit)
+                ahead += self.commits[commit].parents
+        return seen
+
+    def _fork(self, one, other):
+        shared = self._history(one) & self._history(other)
+        return max(shared, key=lambda commit: (self.commits[commit].depth, commit), default=None)
+
+    def _merged(self, ours, theirs):
+        sides = self._files(self._fork(ours, theirs)), self._files(ours), self._files(theirs)
+        files, conflicts = {}, []
+        for path in sorted(set().union(*sides)):
+            content, clean = _merge_file(*(side.get(path) for side in sides))
+            if content is not None:
+                files[path] = content
+            if not clean:
+                conflicts.append(path)
+        return files, tuple(conflicts)
+
+
+def _id(value):
+    return hashlib.sha1(repr(value).encode()).hexdigest()
+
+
+def _edited(files, edits):
+    return {path: content for path, content in {**files, **edits}.items() if content is not None}
+
+
+def _differences(old, new):
+    for path in sorted(old.keys() | new.keys()):
+        if old.get(path) != new.get(path):
+            yield path, old.get(path, b"").splitlines(keepends=True), new.get(path, b"").splitlines(keepends=True)
+
+
+def _hunks(old, new):
+    steps = difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    return {(start, end, tuple(new[a:b])) for kind, start, end, a, b in steps if kind != "equal"}
+
+
+def _patch(before, after):
+    lines = []
+    for path, old, new in _differences(before, after):
+        text = ([line.decode(errors="replace") for line in side] for side in (old, new))
+        lines += [f"diff --git a/{path} b/{path}\n", *difflib.unified_diff(*text, f"a/{path}", f"b/{path}")]
+    return "".join(lines)
+
+
+def _merge_file(old, ours, theirs):
+    """The content, and whether it merged cleanly. As in git, edits to neighbouring lines conflict."""
+    if theirs in (old, ours):
+        return ours, True
+    if ours == old:
+        return theirs, True
+    conflict = b"%bours\n%b=======\n%b>>>>>>> theirs\n" % (MARKER, ours or b"", theirs or b""), False
+    if None in (old, ours, theirs):
+        return conflict
+    lines = old.splitlines(keepends=True)
+    hunks = _hunks(lines, ours.splitlines(keepends=True)) | _hunks(lines, theirs.splitlines(keepends=True))
+    merged, done = [], None
+    for start, end, new in sorted(hunks):
+        if done is not None and start <= done:
+            return conflict
+        merged += [*lines[done:start], *new]
+        done = end
+    return b"".join(merged + lines[done:]), True
