@@ -64,6 +64,8 @@ def test_every_error_is_reported_at_once_with_its_line(errors):
         ("defaults:\n\tchecks: x", "2: not valid YAML. The line is indented with a tab"),
         ("defaults:\n  checks: [\u201cpytest -q\u201d]", "curly quotes"),
         ("defaults: {forge: {kind: gitea, token: ${T}}}", "a variable needs quotes"),
+        ("store:\xa0sqlite\nnotify: []", "1: not valid YAML. The line has no-break spaces"),
+        ("```yaml", "Markdown fence"),
         ("defaults: {checks: [a}", "not valid YAML: did not find expected"),
         ("teams: {dev: {agent: claude, stages: [review]}}", "no team of `shop` offers `implement`"),
         ("teams: {dev: {agent: claude, stages: [implment]}}", "Did you mean `implement`?"),

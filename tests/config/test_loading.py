@@ -130,7 +130,9 @@ def test_a_secret_is_needed_only_where_it_is_used(loaded):
         reveal(store, {"WHO": "me", "WORD": ""})
 
 
-def test_loading_leaves_what_only_errors_and_cron_lines_need_unimported(loaded):
+def test_a_fresh_process_loads_accents_in_an_ascii_locale_and_imports_nothing_it_does_not_need(loaded):
     script = "import sys, pathlib, headrace.config as c; c.load(pathlib.Path(sys.argv[1])); print(*sys.modules)"
-    modules = subprocess.check_output([sys.executable, "-c", script, loaded().path], text=True).split()
+    env = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    argv = [sys.executable, "-c", script, loaded(CLEAN).path]
+    modules = subprocess.check_output(argv, env=env, text=True).split()
     assert not {"cronsim", "difflib"} & set(modules)

@@ -10,7 +10,7 @@ from headrace.config import identity
         "https://me@GitHub.com/Acme/Shop.git/",
         "git@github.com:acme/shop.git",
         "github.com:/acme/shop",
-        "ssh://git@github.com:22/acme/shop.git",
+        "ssh://git@ssh.github.com:443/acme/shop.git",
     ],
 )
 def test_every_spelling_of_a_remote_has_one_identity(spelling):

@@ -82,7 +82,8 @@ def _explain(error: yaml.MarkedYAMLError, source: bytes, problems: Problems) -> 
     """The parser's own message would quote the line, which may hold a secret."""
     lines = source.decode(errors="replace").split("\n")
     marks = [mark.line for mark in (error.problem_mark, error.context_mark) if mark and mark.line < len(lines)]
-    for number in marks:
+    # After a no-break space, the parser notices the fault one line late.
+    for number in (*marks, *(mark - 1 for mark in marks if mark and "\xa0" in lines[mark - 1])):
         if cause := _likely_cause(lines[number]):
             problems.add((), f"not valid YAML. {cause}", number + 1)
             return
@@ -103,6 +104,8 @@ def _likely_cause(line: str) -> str | None:
         return 'Inside brackets or braces a variable needs quotes: "${NAME}".'
     if any(start in line for start in ("[*", "- *", ", *", ": *")):
         return "A leading `*` is an alias in YAML. Put a glob or a cron line in quotes."
+    if line.startswith("```"):
+        return "This is a Markdown fence, copied with an example. Remove it, and the one at the end."
     if line.startswith("---"):
         return "A second document starts here. Remove the `---`."
     return None

@@ -33,4 +33,5 @@ def config_in(folder: Path) -> Path | None:
 
 def anchored(written: str, folder: Path) -> Path:
     """The absolute path that `written` means when it is read in `folder`."""
-    return (folder / os.path.expanduser(written)).absolute()  # noqa: PTH111 - Path's own raises on an unknown user
+    name = os.fsdecode(written.encode(errors="surrogateescape"))  # the same file in any locale
+    return (folder / os.path.expanduser(name)).absolute()  # noqa: PTH111 - Path's own raises on an unknown user

@@ -12,6 +12,7 @@ from headrace.config.location import anchored
 SCP_FORM = re.compile(r"(?:[^/@]+@)?(?P<host>\[[^/\]]+\]|[^/:@]+):(?P<path>.*)")
 # These serve one repository under any case of its path.
 CASELESS_HOSTS = ("github.com", "gitlab.com", "codeberg.org", "bitbucket.org")
+ALIASES = {"ssh.github.com": "github.com", "www.github.com": "github.com"}
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,8 @@ def local_path(repo: str, folder: Path) -> Path:
 def identity(repo: str, folder: Path = Path()) -> str:
     """The port is left out, since ssh and https reach one repository on different ports."""
     if there := remote(repo):
-        return f"{there.host}/{there.path.lower() if there.host in CASELESS_HOSTS else there.path}"
+        host = ALIASES.get(there.host, there.host)
+        return f"{host}/{there.path.lower() if host in CASELESS_HOSTS else there.path}"
     return "/" + _trimmed(str(local_path(repo, folder)))
 
 

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from headrace import config
 from headrace.actions.init.findings import Found, Line, said
+from headrace.forges.address import kind_of
 from headrace.git.survey import Survey
 
 ASK_SECONDS = 5
@@ -25,7 +26,7 @@ def find_forge(survey: Survey, folder: Path, env: Mapping[str, str]) -> Found:
         kind, variables = "github", ("GH_TOKEN", "GITHUB_TOKEN")
     elif host == env.get("GH_HOST"):
         kind, variables = "github", ("GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN")
-    elif "github" in host:  # a name proves nothing, so only a login for this very host counts
+    elif kind_of(url) == "github":  # a name proves nothing, so only a login for this very host counts
         kind, variables = "github", ()
     elif _is_gitea(host, url, env):
         kind, variables = "gitea", GITEA_TOKENS
@@ -63,7 +64,7 @@ def _without_credentials(remote: str) -> str:
 def _is_gitea(host: str, url: str, env: Mapping[str, str]) -> bool:
     if named := config.remote(env.get("GITEA_URL", "")):
         return named.host == host  # the token is for that server, and goes to no other
-    if host == "codeberg.org" or "gitea" in host or "forgejo" in host:
+    if kind_of(url) == "gitea":
         return True
     return url.startswith("http") and any(env.get(name) for name in GITEA_TOKENS) and _answers_as_gitea(url)
 
