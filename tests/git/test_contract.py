@@ -3,6 +3,7 @@
 import pytest
 
 from headrace.git.port import Change, Checkout, Conflict, Push
+from headrace.git.workspace import read_work
 from headrace.model.refusal import Refusal, Unreachable
 from tests.git.scene import Scene, program, sh, write
 from tests.standins.git import MemoryRepository
@@ -36,8 +37,8 @@ class Real:
     def work(self, commit, files, merge_in=()):
         run = self.scene.run(commit, merge_in=merge_in).start()
         write(run.workspace, files)
-        run.seal()
-        return run.work
+        run.must("seal")
+        return read_work(run.out)
 
 
 class Memory:

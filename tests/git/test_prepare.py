@@ -53,6 +53,10 @@ def test_a_missing_copy_is_named(scene):
     assert done.stderr == f"headrace: {scene.home}/.env is missing. Make it, or take it out of `copy:` in the config.\n"
 
 
+def test_the_persons_git_folder_is_not_copied(scene):
+    assert "cannot be copied" in scene.run(copy=(Path(".git/config"),)).step("prepare").stderr
+
+
 def test_a_copy_is_never_written_through_a_link(scene):
     (scene.folder / "outside").mkdir()
     head = scene.run().start().finish(f"ln -s {scene.folder}/outside config; ln -s {scene.folder}/outside/x .env")

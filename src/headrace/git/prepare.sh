@@ -116,6 +116,7 @@ take_submodules() {
 copy() {
     source=$1 target=$2 pattern=$3
     [ -e "$source" ] || fail "$source is missing. Make it, or take it out of \`copy:\` in the config."
+    case $target/ in .// | ./.git/*) fail "$source cannot be copied. Take it out of \`copy:\` in the config." ;; esac
     folder=$target
     while [ "$folder" != "${folder%/*}" ]; do
         folder=${folder%/*}
