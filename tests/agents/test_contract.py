@@ -36,17 +36,19 @@ def test_the_model_and_the_teams_args_reach_the_agent(team, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("agent", "env", "state"),
+    ("agent", "variable", "state"),
     [
-        ("claude", {}, ["/me/.claude", "/me/.claude.json"]),
-        ("claude", {"CLAUDE_CONFIG_DIR": "/own"}, ["/own"]),
-        ("codex", {}, ["/me/.codex"]),
-        ("codex", {"CODEX_HOME": "/own"}, ["/own"]),
+        ("claude", None, [".claude", ".claude.json"]),
+        ("claude", "CLAUDE_CONFIG_DIR", ["own"]),
+        ("codex", None, [".codex"]),
+        ("codex", "CODEX_HOME", ["own"]),
     ],
 )
-def test_a_sandbox_is_told_where_the_login_lives(agent, env, state, tmp_path):
+def test_a_sandbox_gets_a_lasting_folder_for_the_login_and_conversations(agent, variable, state, tmp_path):
     team = Team("dev", agent, sandbox=True)
-    assert list(map(str, agent_for(team).invocation(Brief(team, tmp_path), {"HOME": "/me", **env}).state)) == state
+    env = {"HOME": str(tmp_path)} | ({variable: str(tmp_path / "own")} if variable else {})
+    assert agent_for(team).invocation(Brief(team, tmp_path), env).state == tuple(tmp_path / name for name in state)
+    assert (tmp_path / state[0]).is_dir()
 
 
 def test_args_follow_a_shell_line_as_words(tmp_path):

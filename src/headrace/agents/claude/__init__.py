@@ -8,6 +8,7 @@ from headrace.agents.claude.transcript import lines_for
 from headrace.agents.claude.watch import ClaudeWatch
 from headrace.agents.events import events_of
 from headrace.agents.port import Brief, Invocation, Watch
+from headrace.agents.state import make_lasting, state_folder
 
 RETRIES = 5  # about 15 seconds. Its own 10 take three minutes, in which another model or team could work
 
@@ -37,7 +38,11 @@ class Claude:
             "HEADRACE_SHELL_NAMES": " ".join(sorted(env.keys() - {"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"})),
         }
         unset = {name: value for name, value in variables.items() if name not in env}
-        return Invocation((*argv, *brief.team.args), unset, _state(env))
+        folder = state_folder(env, "CLAUDE_CONFIG_DIR", ".claude")
+        if brief.team.sandbox:
+            make_lasting(folder)
+        state = (folder,) if env.get("CLAUDE_CONFIG_DIR") else (folder, folder.with_name(".claude.json"))
+        return Invocation((*argv, *brief.team.args), unset, state)
 
     def watch(self, brief: Brief, env: Mapping[str, str]) -> Watch:
         return ClaudeWatch(brief)
@@ -47,10 +52,3 @@ class Claude:
 
     def reopen(self, session: str) -> str | None:
         return shlex.join(["claude", "--resume", session])
-
-
-def _state(env: Mapping[str, str]) -> tuple[Path, ...]:
-    if folder := env.get("CLAUDE_CONFIG_DIR"):
-        return (Path(folder),)
-    home = Path(env.get("HOME") or Path.home())
-    return home / ".claude", home / ".claude.json"

@@ -9,6 +9,7 @@ from headrace.agents.codex.transcript import lines_for
 from headrace.agents.codex.watch import CodexWatch
 from headrace.agents.events import events_of, table
 from headrace.agents.port import Brief, Invocation, Watch
+from headrace.agents.state import make_lasting, state_folder
 
 _SETTINGS = (
     "allow_login_shell=false",  # a login shell would replace PATH, and bring back what was scrubbed
@@ -25,6 +26,8 @@ class Codex:
 
     def invocation(self, brief: Brief, env: Mapping[str, str]) -> Invocation:
         home, args = _home(env), brief.team.args
+        if brief.team.sandbox:
+            make_lasting(home)
         # Without -C, a resumed conversation works in the folder where it began.
         argv = ["codex", "exec", "--json", "-C", str(brief.workspace)]
         # Its own sandbox can neither commit nor report. The boundary is the team's `sandbox`.
@@ -48,7 +51,7 @@ class Codex:
 
 
 def _home(env: Mapping[str, str]) -> Path:
-    return Path(env.get("CODEX_HOME") or Path(env.get("HOME") or Path.home()) / ".codex")
+    return state_folder(env, "CODEX_HOME", ".codex")
 
 
 def _mcp_servers(home: Path) -> list[str]:

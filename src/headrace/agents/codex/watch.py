@@ -94,10 +94,11 @@ class CodexWatch:
 
     def _item(self, item: Event, completed: bool) -> None:
         kind, name = text(item.get("type")), text(item.get("id"))
+        if kind != "error":  # the model has answered
+            self._refusals = self._waits = 0
         if kind not in (*_TOOLS, "agent_message"):  # a to-do list stays open, and an error item is a mere notice
             return
         self._asked = True
-        self._refusals = self._waits = 0
         if not self._total:
             self._verdict = None
         if name not in self._tools:
