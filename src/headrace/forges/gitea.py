@@ -74,7 +74,7 @@ class Gitea(Host):
         address = locate(product)
         allowance = budget.shared(budget.Budget, address.host, str(product.forge.token), clock)
         api = Api(address.api, lambda: token_for(product), allowance, {"Accept": "application/json"})
-        super().__init__(api, Pages(api, "limit", 50, always_linked=False), address, product.forge.merge)
+        super().__init__(api, Pages(api, "limit", 50, always_linked=False), address, product.forge.merge, clock)
 
     def protection(self, branch: str) -> Protection:
         found = self._api.get(f"{self._repo}/branches/{quote(branch)}").read(Branch)

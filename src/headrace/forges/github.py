@@ -95,7 +95,7 @@ class GitHub(Host):
         address = locate(product)
         allowance = budget.shared(budget.PacedBudget, address.host, str(product.forge.token), clock)
         api = Api(address.api, lambda: token_for(product), allowance, HEADERS)
-        super().__init__(api, Pages(api, "per_page", 100, always_linked=True), address, product.forge.merge)
+        super().__init__(api, Pages(api, "per_page", 100, always_linked=True), address, product.forge.merge, clock)
 
     def protection(self, branch: str) -> Protection:
         path = f"{self._repo}/branches/{segment(branch)}"

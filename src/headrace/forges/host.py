@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from urllib.parse import quote
 
+from headrace.clock import Clock
 from headrace.forges import wire
 from headrace.forges.address import Address
 from headrace.forges.api import Api
@@ -34,6 +35,7 @@ from headrace.model.tracker import (
 
 MAX_TITLE = 250
 MAX_LABELLINGS = 10_000
+SETTLED = 2.0  # a forge counts whole seconds, so a newer issue can change again and look the same
 OPINIONS = {
     "APPROVED": Opinion.APPROVED,
     "CHANGES_REQUESTED": Opinion.CHANGES_REQUESTED,
@@ -71,7 +73,8 @@ class Declined:
 class Host(ABC):
     """A `Tracker`, and the calls that landing needs."""
 
-    def __init__(self, api: Api, pages: Pages, address: Address, method: str) -> None:
+    def __init__(self, api: Api, pages: Pages, address: Address, method: str, clock: Clock) -> None:
+        self._clock = clock
         self._api = api
         self._pages = pages
         self._address = address
@@ -231,7 +234,8 @@ class Host(ABC):
             if labelling is None:  # its record may be a moment late, so this is not kept
                 return Labelling("", issue.updated_at, maybe_edited=True)
             known = hash(issue), labelling
-            self._labellings.keep((issue.number, label), known)
+            if issue.updated_at + SETTLED < self._clock.now():
+                self._labellings.keep((issue.number, label), known)
         return known[1]
 
     def _open_pull(self, branch: str, base: str, title: str, body: str) -> PullRequest:

@@ -119,12 +119,15 @@ class HostedForge:
         """How the landing has ended, or else the pull request that is still to be merged."""
         self.repository.fetch()
         base = self.repository.upstream(landing.base)
-        if base and self.repository.contains(base, landing.commit):
-            return Landed(Push.DONE, landing.commit)
         # Read after the base, so that a base which our own merge moved is not taken for someone else's doing.
         pull = self.host.pull_for(landing.branch, landing.base)
-        if pull and (commit := self._merged_since(pull, landing)):
-            return self._compare(landing, commit)
+        merged = self._merged_since(pull, landing) if pull else None
+        # From the branch, the tested merge may have reached the base inside a merge of the forge's own.
+        wrapped = merged and pull and pull.head == landing.commit
+        if base and not wrapped and self.repository.contains(base, landing.commit):
+            return Landed(Push.DONE, landing.commit)
+        if merged:
+            return self._compare(landing, merged)
         if base != landing.base_commit:
             return Landed(Push.MOVED, detail=f"{landing.base} has moved")
         if self.repository.upstream(landing.branch) not in (landing.head, landing.commit):

@@ -1,0 +1,217 @@
+"""What only GitHub has: conditional requests, two kinds of check, rulesets, and several kinds of token."""
+
+import json
+
+import pytest
+
+from headrace.forges import forge_for
+from headrace.forges.port import Landed, Light
+from headrace.git.port import Push
+from headrace.model.refusal import Unreachable
+from headrace.model.settings import ForgeSettings, Product, Secret
+from headrace.model.times import MINUTE
+from headrace.model.tracker import Protection
+from tests.forges.bench import BRANCH, Clock
+from tests.forges.people import GitHubSite
+from tests.standins.forge_server import Response, Server
+from tests.standins.github import TOKENS
+
+
+@pytest.fixture
+def site(github, tmp_path):
+    return GitHubSite(github, tmp_path)
+
+
+def tracker_of(repository, clock):
+    settings = ForgeSettings("github", repository.url, Secret(TOKENS["bot"]))
+    return forge_for(Product("app", "/app", "app", (), 10, 1, forge=settings), None, clock).tracker
+
+
+def file_issues(repository, how_many, by="owner"):
+    for _ in range(how_many):
+        repository.label(repository.open("owner", "Fix it", ""), by, "headrace")
+
+
+def refusal(status, message):
+    return Response(status, json.dumps({"message": message}).encode())
+
+
+def test_an_idle_hour_of_25_repositories_costs_at_most_250_replies_that_are_not_304(github):
+    clock = Clock()
+    repositories = [github.create(f"idle-{number}") for number in range(25)]
+    for repository in repositories:
+        file_issues(repository, 1)
+    trackers = [tracker_of(repository, clock) for repository in repositories]
+    for _ in range(60):
+        assert all(len(tracker.labelled("headrace")) == 1 for tracker in trackers)
+        clock.sleep(MINUTE)
+    paid = [index for index, (_, response) in enumerate(github.seen) if response.status != 304]
+    assert paid == list(range(100))  # all in the first round
+
+
+def test_every_other_question_of_a_poll_is_a_304_the_second_time(site, github, connect):
+    bench = connect()
+    landing = bench.change()
+    site.protect(checks=["unit"], approvals=1)
+    site.review(bench.number, lines=[("feature.txt", 1, "Good")])
+    site.comment(bench.number, "Hello", by="stranger")
+    bench.tracker.say(bench.number, "status", "At the gate\r\n")
+    for _ in range(2):
+        github.seen.clear()
+        bench.tracker.facts()
+        bench.tracker.comments(bench.number)
+        bench.tracker.say(bench.number, "status", "At the gate\r\n")
+        bench.tracker.reviews(bench.number)
+        bench.forge.clearance(landing)
+    assert {response.status for _, response in github.seen} == {304}
+
+
+def test_a_page_that_fails_fails_the_listing_and_the_next_sees_all(github):
+    repository = github.create("large")
+    file_issues(repository, 174)
+    tracker, failures = tracker_of(repository, Clock()), [Response(502)]
+    github.page_cap = 50
+    github.intercept = lambda request: failures.pop() if failures and request.target.endswith("&page=3") else None
+    with pytest.raises(Unreachable, match="502"):
+        tracker.labelled("headrace")
+    assert [each.issue.number for each in tracker.labelled("headrace")] == list(range(1, 175))
+
+
+def test_an_issue_that_slides_between_pages_is_still_seen(github):
+    repository = github.create("sliding")
+    file_issues(repository, 4)
+    github.page_cap = 2
+
+    def close_the_newest(request):
+        if request.target.endswith("&page=2"):
+            repository.edit(repository.threads[4], state="closed")
+
+    github.intercept = close_the_newest
+    assert [each.issue.number for each in tracker_of(repository, Clock()).labelled("headrace")] == [1, 2, 3]
+
+
+def test_a_comment_past_an_unchanged_full_page_is_seen(github):
+    repository = github.create("talkative")
+    tracker, issue = tracker_of(repository, Clock()), repository.open("owner", "Fix it", "")
+    for _ in range(100):
+        repository.comment(issue, "owner", "More")
+    assert len(tracker.comments(1)) == 100
+    repository.comment(issue, "owner", "/headrace hold")
+    assert tracker.comments(1)[-1].body == "/headrace hold"
+
+
+def test_a_comment_is_no_edit_but_a_new_title_is(github):
+    repository = github.create("edited")
+    file_issues(repository, 1)
+    tracker, issue = tracker_of(repository, Clock()), repository.threads[1]
+    repository.comment(issue, "stranger", "Any news?")
+    assert not tracker.labelled("headrace")[0].maybe_edited
+    repository.record(issue, "stranger", "renamed", rename={"from": "Fix it", "to": "Break it"})
+    assert tracker.labelled("headrace")[0].maybe_edited
+
+
+def test_a_hidden_repository_is_an_outage_and_not_a_deleted_issue(github):
+    tracker = tracker_of(github.create("hidden"), Clock())
+    github.repositories.clear()
+    for question in (lambda: tracker.issue(1), lambda: tracker.labelled("headrace")):
+        with pytest.raises(Unreachable, match="headrace doctor"):
+            question()
+
+
+def test_an_apps_token_finds_its_own_comment(github):
+    repository = github.create("app")
+    file_issues(repository, 1)
+    github.intercept = lambda request: refusal(403, "Not for an App") if request.target.endswith("/user") else None
+    for text in ("Queued", "Building"):
+        tracker_of(repository, Clock()).say(1, "status", text)
+    assert [comment["body"] for comment in repository.threads[1].comments] == ["<!-- headrace:status -->\nBuilding"]
+
+
+@pytest.mark.parametrize("fine_grained", [False, True])
+def test_a_red_job_comes_with_the_end_of_its_log_from_a_host_that_gets_no_token(site, github, connect, fine_grained):
+    head = site.tip("main")
+    if fine_grained:
+        github.intercept = lambda request: refusal(403, "No") if "/check-runs" in request.target else None
+    site.state.runs[head] = [{"id": 7, "name": "unit", "conclusion": "failure"}]
+    with Server(lambda request: Response(200, b"noise\n" * 100_000 + b"assert 1 == 2")) as storage:
+        site.state.logs[7] = f"{storage.url}/log"
+        signal = connect().forge.checks("main", head)
+    assert signal.light is Light.RED
+    assert signal.detail.startswith("unit failed\n")
+    assert signal.detail.endswith("assert 1 == 2")
+    assert len(signal.detail) < 20_000
+    assert [request.headers["authorization"] for request, _ in storage.seen] == [None]
+
+
+def test_a_cancelled_run_is_awaited_until_another_replaces_it(site, connect):
+    forge, head = connect().forge, site.tip("main")
+    site.state.runs[head] = [{"id": 1, "name": "unit", "conclusion": "cancelled"}]
+    assert forge.checks("main", head).detail == "waiting for unit"
+    site.state.runs[head].append({"id": 2, "name": "unit", "conclusion": "success"})
+    assert forge.checks("main", head).light is Light.GREEN
+
+
+def test_rulesets_are_protection_too(site, connect):
+    tracker = connect().tracker
+    site.state.rules["main"] = [{"type": "deletion"}]
+    assert tracker.protection("main") == Protection()
+    checks = {"required_status_checks": [{"context": "unit"}], "strict_required_status_checks_policy": True}
+    site.state.rules["main"] += [
+        {"type": "required_status_checks", "parameters": checks},
+        {"type": "pull_request", "parameters": {"required_approving_review_count": 2}},
+    ]
+    assert tracker.protection("main") == Protection(False, True, ("unit",), approvals=2, up_to_date=True)
+
+
+def test_a_writer_who_cannot_read_the_protection_still_meets_it(site, connect):
+    bench = connect(login="bot")
+    landing = bench.change(behind=True)
+    site.protect(checks=["unit"], approvals=1)
+    for commit in (landing.head, landing.commit):
+        site.status(commit, "unit", "success")
+    bench.forge.clearance(landing)
+    assert site.tip(BRANCH) == landing.commit
+    assert "blocks the merge" in bench.forge.clearance(landing).detail
+    site.review(bench.number)
+    assert bench.forge.clearance(landing).light is Light.GREEN
+    assert bench.forge.land(landing) == Landed(Push.DONE, site.tip("main"))
+
+
+def test_a_refusal_is_given_in_the_forges_words(site, connect):
+    bench = connect()
+    landing = bench.change()
+    site.state.rules["main"] = [{"type": "merge_queue"}]
+    assert bench.forge.land(landing) == Landed(Push.REFUSED, detail="Changes must be made through the merge queue")
+    assert "merge queue" in bench.tracker.access().problems[0]
+
+
+def test_try_again_later_is_an_outage(site, github, connect):
+    bench = connect(merge="squash")
+    landing = bench.change()
+    github.intercept = lambda request: refusal(405, "Base branch was modified") if request.method == "PUT" else None
+    with pytest.raises(Unreachable, match="Base branch was modified"):
+        bench.forge.land(landing)
+
+
+def test_a_write_whose_reply_was_lost_is_not_made_twice(site, github, connect):
+    def lose_the_reply(request):
+        if request.method != "GET":
+            github.serve(request)
+            return Response(502)
+        return None
+
+    site.push(BRANCH, {"feature.txt": "one\n"}, on="main")
+    github.intercept = lose_the_reply
+    for write in (
+        lambda bench: bench.tracker.propose(BRANCH, "main", "Add the feature", "Why."),
+        lambda bench: bench.tracker.say(1, "status", "At the gate"),
+        lambda bench: bench.tracker.show_state(1, "headrace", "gate"),
+    ):
+        with pytest.raises(Unreachable):
+            write(connect())
+        write(connect())
+    landing = connect().tested()
+    with pytest.raises(Unreachable):
+        connect(merge="squash").forge.land(landing)
+    assert connect(merge="squash").forge.land(landing) == Landed(Push.DONE, site.tip("main"))
+    assert [request.method for request, _ in github.seen if request.method != "GET"] == ["POST"] * 3 + ["PUT"]
