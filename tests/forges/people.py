@@ -4,6 +4,7 @@
 """
 
 import time
+from itertools import count, takewhile
 
 from headrace.model.settings import ForgeSettings, Product, Secret
 from tests.forges.servers import eventually, fresh_name
@@ -130,7 +131,8 @@ class GiteaSite(Site):
         self.call("DELETE", f"/collaborators/{login}")
 
     def _label_id(self, name):
-        known = [label["id"] for label in self.call("GET", "/labels?limit=50") if label["name"] == name]
+        pages = takewhile(bool, (self.call("GET", f"/labels?limit=50&page={page}") for page in count(1)))
+        known = [label["id"] for page in pages for label in page if label["name"] == name]
         return known[0] if known else self.call("POST", "/labels", {"name": name, "color": "#00aabb"})["id"]
 
 

@@ -17,6 +17,7 @@ from tests.needs import need
 from tests.standins.github import GitHub
 
 PEOPLE = ("owner", "bot", "stranger")
+PAGE_CAP = 10  # Gitea cuts a page to this silently, whatever is asked
 SETTINGS = """\
 I_AM_BEING_UNSAFE_RUNNING_AS_ROOT = {root}
 [server]
@@ -25,6 +26,8 @@ HTTP_PORT = {port}
 ROOT_URL = http://127.0.0.1:{port}/
 OFFLINE_MODE = true
 DISABLE_SSH = true
+[api]
+MAX_RESPONSE_ITEMS = {page}
 [database]
 DB_TYPE = sqlite3
 SQLITE_JOURNAL_MODE = WAL
@@ -35,8 +38,11 @@ PASSWORD_HASH_ALGO = pbkdf2_v1
 DISABLE_REGISTRATION = true
 [git.config]
 core.hooksPath = {hooks}
+receive.autogc = false
+maintenance.auto = false
 [queue]
 TYPE = channel
+BATCH_LENGTH = 1
 [cron.update_checker]
 ENABLED = false
 [actions]
@@ -88,13 +94,15 @@ def running_gitea(folder):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    (folder / "app.ini").write_text(SETTINGS.format(port=port, root=os.getuid() == 0, hooks=folder / "hooks"))
+    (folder / "app.ini").write_text(
+        SETTINGS.format(port=port, page=PAGE_CAP, root=os.getuid() == 0, hooks=folder / "hooks")
+    )
     command = [need("gitea"), "--work-path", folder, "--config", folder / "app.ini"]
     (folder / "hooks").mkdir()
     for name in ("pre-receive", "post-receive"):
         (folder / "hooks" / name).write_text(HOOK.format(gitea=shlex.join(map(str, command)), name=name))
         (folder / "hooks" / name).chmod(0o755)
-    env = {"PATH": os.environ["PATH"], "HOME": str(folder), "USER": "gitea"}
+    env = {"PATH": os.environ["PATH"], "HOME": str(folder), "USER": "gitea", "GOGC": "400"}
 
     def run(*args):
         return subprocess.run([*command, *args], env=env, check=True, capture_output=True, text=True).stdout

@@ -8,7 +8,7 @@ from headrace.forges.webhooks import is_signed
 from headrace.model.settings import ForgeSettings, Product, Secret
 from tests.forges.bench import BRANCH, Bench, Clock
 from tests.forges.people import GiteaSite
-from tests.forges.servers import eventually, fresh_name
+from tests.forges.servers import PAGE_CAP, eventually, fresh_name
 from tests.standins.forge_server import Response, Server
 
 
@@ -16,7 +16,7 @@ def test_twin_labels_short_pages_and_a_new_name_hide_no_issue(gitea, tmp_path):
     site = GiteaSite(gitea, tmp_path)
     tracker = Bench(site, tmp_path).tracker
     twins = [site.call("POST", "/labels", {"name": "headrace", "color": "#00aabb"})["id"] for _ in range(2)]
-    for number in range(52):
+    for number in range(PAGE_CAP + 2):
         site.call("POST", "/issues", {"title": "Fix it", "labels": [twins[number % 2]] if number < 3 else []})
     site.call("PATCH", "", {"name": fresh_name()})
     assert [each.issue.number for each in tracker.labelled("headrace")] == [1, 2, 3]

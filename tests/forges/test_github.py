@@ -42,9 +42,9 @@ def test_an_idle_hour_of_25_repositories_costs_at_most_250_replies_that_are_not_
     for repository in repositories:
         file_issues(repository, 1)
     trackers = [tracker_of(repository, clock) for repository in repositories]
-    for _ in range(60):
+    for _ in range(12):  # spread over the hour. None but the first may cost anything, so 60 cost the same
         assert all(len(tracker.labelled("headrace")) == 1 for tracker in trackers)
-        clock.sleep(MINUTE)
+        clock.sleep(5 * MINUTE)
     paid = [index for index, (_, response) in enumerate(github.seen) if response.status != 304]
     assert paid == list(range(100))  # all in the first round
 

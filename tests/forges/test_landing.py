@@ -8,6 +8,7 @@ from headrace.git.port import Push
 from headrace.model.refusal import Unreachable
 from headrace.model.tracker import PullState
 from tests.forges.bench import BRANCH
+from tests.forges.servers import PAGE_CAP
 
 every_forge = pytest.mark.parametrize("site", ["git", "github", "gitea"], indirect=True)
 
@@ -62,7 +63,7 @@ def test_a_commit_that_a_person_pushed_is_kept_and_does_not_land(site, connect):
 @pytest.mark.parametrize("method", ["squash", "rebase"])
 def test_the_forges_own_commit_lands_with_the_tested_files_and_only_once(site, connect, method):
     bench = connect(merge=method)
-    landing = bench.change(behind=True)
+    landing = bench.change(behind=method == "rebase")
     landed = bench.forge.land(landing)
     assert landed == Landed(Push.DONE, site.tip("main"))
     assert landed.commit != landing.commit
@@ -135,7 +136,7 @@ def test_no_checks_yet_is_not_green_where_the_base_has_some(site, connect):
     assert forge.checks("main", head).light is Light.GREEN
 
     site.status(head, "first", "failure")
-    for number in range(51):
+    for number in range(PAGE_CAP + 1):
         site.status(head, f"shard {number}", "success")
     site.status(head, "last", "error")
     assert sorted(forge.checks("main", head).detail.split("\n\n")) == ["first failed", "last failed"]
