@@ -7,19 +7,15 @@ from pathlib import Path
 
 import click
 
-from headrace import config
-from headrace.clock import SystemClock
-
-_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
-_config = click.option("--config", "named", metavar="FILE", help="The config file.")
+from headrace.cli.frame import common_options, config_option, load_config
+from headrace.cli.output import emit, say
 
 
 @click.command()
 @click.option("--agent-command", metavar="COMMAND", help="A shell command or script to use as the agent.")
-@_config
-@_json
-def init(agent_command: str | None, named: str | None, as_json: bool) -> None:
-    """Write a config for this repository, or for each one in this folder.
+@common_options
+def init(agent_command: str | None) -> None:
+    """Write a config for this repository, or a folder of them.
 
     \b
     Examples:
@@ -27,35 +23,39 @@ def init(agent_command: str | None, named: str | None, as_json: bool) -> None:
       headrace init --agent-command ./agent.sh
     """
     from headrace.actions.init import init as found
+    from headrace.clock import SystemClock
 
-    target = named or os.environ.get("HEADRACE_CONFIG")
+    target = config_option() or os.environ.get("HEADRACE_CONFIG")
     founded = found(Path.cwd(), os.environ, SystemClock(), agent_command, Path(target) if target else None)
-    if as_json:
-        click.echo(json.dumps(asdict(founded), default=str))
-        return
-    sections = [*founded.products.items(), ("The factory", founded.findings)]
-    for heading, findings in sections:
-        click.echo("\n".join([heading, *(f"  {each.subject:<9}{each.detail}" for each in findings), ""]))
-    click.echo("\n  ".join([f"Wrote {founded.config}. Next, see what would start, and start it:", *founded.next]))
+
+    def for_people() -> None:
+        for heading, findings in [*founded.products.items(), ("The factory", founded.findings)]:
+            say(heading, bold=True)
+            for finding in findings:
+                say(f"  {finding.subject:<9}{finding.detail}")
+            say()
+        say("\n  ".join([f"Wrote {founded.config}. Next, see what would start, and start it:", *founded.next]))
+
+    emit(asdict(founded) | {"config": str(founded.config)}, for_people)
 
 
 @click.command()
-@_config
-@_json
-def check(named: str | None, as_json: bool) -> None:
+@common_options
+def check() -> None:
     """Validate the config and its workflow, and list every error."""
-    loaded = config.load(config.find(named, os.environ, Path.cwd()))
-    parts = {"products": list(loaded.products), "teams": list(loaded.teams), "states": list(loaded.workflow.states)}
-    if as_json:
-        click.echo(json.dumps({"valid": True, "config": str(loaded.path), **parts}))
-        return
-    click.echo(f"{loaded.path} is valid, and every state has a consumer.")
-    for subject, names in parts.items():
-        click.echo(f"  {subject:<9}{', '.join(names) or 'none'}")
+    config = load_config()
+    parts = {"products": list(config.products), "teams": list(config.teams), "states": list(config.workflow.states)}
+
+    def for_people() -> None:
+        say(f"{config.path} is valid, and every state has a consumer.")
+        for subject, names in parts.items():
+            say(f"  {subject:<9}{', '.join(names) or 'none'}")
+
+    emit({"valid": True, "config": str(config.path), **parts}, for_people)
 
 
 @click.command()
-@click.option("--json", is_flag=True, expose_value=False, help="The schema is JSON with or without this.")
+@common_options
 def schema() -> None:
     """Print the config's JSON Schema, for completion in an editor.
 
@@ -63,4 +63,6 @@ def schema() -> None:
     Example:
       headrace schema > headrace.schema.json
     """
-    click.echo(json.dumps(config.json_schema(), indent=2))
+    from headrace.config import json_schema
+
+    say(json.dumps(json_schema(), indent=2))
