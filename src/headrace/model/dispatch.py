@@ -1,0 +1,82 @@
+"""Which ready item gets an agent now, and when a team has run dry."""
+
+from dataclasses import dataclass
+
+from headrace.model.capacity import free_slots, free_workers, model_for, no_room, outage_of, team_stop
+from headrace.model.floor import Floor
+from headrace.model.holds import held
+from headrace.model.item import Item
+from headrace.model.order import dependency
+from headrace.model.product import dead
+from headrace.model.routing import orphaned, unroutable
+from headrace.model.settings import Product, Stage, Team
+from headrace.model.verdict import Move, Verdict, Wait
+from headrace.model.workflow import BLOCKED_DECISION, CANCELLED, CHECKING, READY, TRIAGE_REQUEST
+
+
+@dataclass(frozen=True)
+class Claim:
+    team: Team
+    model: str | None
+
+
+def claim_order(floor: Floor) -> list[Item]:
+    """What a person asked for comes first. The rest goes in filing order, which finishes before it starts."""
+    return sorted(floor.items_in(READY), key=lambda item: (not item.asked, item.id))
+
+
+def dispatch(item: Item, floor: Floor) -> Claim | Verdict:
+    if verdict := _not_claimable(item, floor):
+        return verdict
+    team, product = floor.config.teams[item.assignees[0]], floor.config.products[item.product]
+    if wait := team_stop(team, floor):
+        return _another_team(item, team, floor) or Wait(wait.code, wait.detail, wait.command)
+    return no_room(team, product, floor) or Claim(team, model_for(team, floor))
+
+
+def _not_claimable(item: Item, floor: Floor) -> Verdict | None:
+    """What stops this one item, however idle its team is."""
+    if wait := dead(item.product, floor.status(item.product)) or orphaned(item, floor.config) or held(item):
+        return wait
+    if item.stage is Stage.REVIEW and not floor.config.teams_for(item.product, Stage.REVIEW):
+        return Move(CHECKING, "no-reviewer", "no team offers a review any more", {"stage": Stage.IMPLEMENT})
+    if wait := unroutable(item, floor.config):
+        return Move(TRIAGE_REQUEST, wait.code, wait.detail)
+    if floor.run_of(item):
+        return Wait("run-ending", "its last run is still being ended")
+    return waiting_for_dependency(item, floor) or floor.paused(item.team, item.product)
+
+
+def waiting_for_dependency(item: Item, floor: Floor) -> Verdict | None:
+    other = dependency(item, floor.items)
+    if other is None:
+        return None
+    if other.state == CANCELLED:
+        need = f"Item {other.id}, which this one comes after, was cancelled. Go on without it?"
+        return Move(BLOCKED_DECISION, "dependency-cancelled", need, {"need": need, "blocked_on": other.id})
+    return Wait("waits-for-item", f"it comes after item {other.id}, which has not landed")
+
+
+def _another_team(item: Item, team: Team, floor: Floor) -> Move | None:
+    """Work that has not begun need not sit out a limit on its team's account."""
+    outage = outage_of(team, floor)
+    if outage is None or outage.code != "rate-limited" or item.head is not None:
+        return None
+    for other in floor.config.teams_for(item.product, item.stage):
+        if team_stop(other, floor) is None and free_workers(other, floor) > 0:
+            return Move(None, "rate-limited", f"handed from {team.name} to {other.name}", {"assignees": (other.name,)})
+    return None
+
+
+def dry_teams(product: Product, floor: Floor) -> list[Team]:
+    """The teams that would start a new item of `product` at once, the idlest first."""
+    queued = [item for item in floor.items_in(READY) if _not_claimable(item, floor) is None]
+    unrouted = sum(item.product == product.name and not item.holds for item in floor.items_in(TRIAGE_REQUEST))
+    if free_slots(product, floor) <= unrouted + sum(item.product == product.name for item in queued):
+        return []
+
+    def spare(team: Team) -> int:
+        return free_workers(team, floor) - sum(item.team == team.name for item in queued)
+
+    teams = floor.config.teams_for(product.name, floor.config.first_stage(product.name))
+    return sorted((team for team in teams if spare(team) > 0 and not team_stop(team, floor)), key=spare, reverse=True)

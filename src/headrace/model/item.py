@@ -1,0 +1,128 @@
+"""An item: one piece of work, from filing to landing."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TypedDict
+
+from headrace.model.settings import Stage
+from headrace.model.workflow import FINAL
+
+
+class Source(StrEnum):
+    ROADMAP = "roadmap"
+    FORGE = "forge"
+    SCANNER = "scanner"
+    AGENT = "agent"
+    PERSON = "person"
+
+
+class Hold(StrEnum):
+    PERSON = "person"
+    LABEL = "label"
+    ROADMAP = "roadmap"
+
+
+@dataclass(frozen=True)
+class Item:
+    id: int
+    product: str
+    title: str
+    body: str
+    source: Source
+    producer: str  # the job, scanner or person that filed it
+    key: str  # the source key, unique in its product together with the generation
+    generation: int
+    filed_at: float
+    state: str
+    since: float
+    stage: Stage
+    version: int = 1
+    code: str = "filed"  # why it entered this state
+    detail: str = ""
+
+    asked: bool = False  # a person filed it, so it is claimed first
+    milestone: str | None = None  # the source key of the roadmap line that it serves
+    part: int = 1
+    partial: bool = False  # a later part finishes the milestone
+    ticked: bool = False
+    refile: bool = False  # finished, and its source may file it again
+
+    assignees: tuple[str, ...] = ()
+    holds: tuple[Hold, ...] = ()
+    taken: bool = False  # a person is finishing it by hand
+    after: tuple[int, ...] = ()  # dependencies
+    behind: tuple[int, ...] = ()  # predecessors at the gate
+    failures: int = 0
+    rework: int = 0
+    run: str | None = None  # the one run whose result counts
+    need: str = ""
+    tried: str = ""
+    blocked_on: int | None = None
+
+    start: int = 1  # how often it has been begun from the base
+    head: str | None = None
+    pushed: str | None = None  # the last head that the repository is known to have
+    author: str | None = None
+    pack: tuple[str, ...] = ()  # the protected paths that it touches
+    trial: int | None = None
+    reviewed: str | None = None
+    approved: str | None = None
+    seen: str | None = None  # the head that a person last approved or rejected
+    adopted: str | None = None  # a person's branch that it was filed with
+    landing: bool = False  # the merge intent: past the point of no return
+    doomed: str | None = None  # the code of a cancel that came too late, and applies if the landing fails
+    landed: str | None = None
+
+    @property
+    def subject(self) -> str:
+        return str(self.id)
+
+    @property
+    def finished(self) -> bool:
+        return self.state in FINAL
+
+    @property
+    def branch(self) -> str:
+        if self.start > 1:
+            return f"headrace/{self.id}-{self.start}"
+        return self.adopted or f"headrace/{self.id}"
+
+    @property
+    def team(self) -> str | None:
+        """Its sole assignee. Several assignees are no route."""
+        return self.assignees[0] if len(self.assignees) == 1 else None
+
+
+class Changes(TypedDict, total=False):
+    """The fields that a move may set."""
+
+    title: str
+    body: str
+    stage: Stage
+    milestone: str | None
+    partial: bool
+    ticked: bool
+    refile: bool
+    assignees: tuple[str, ...]
+    holds: tuple[Hold, ...]
+    taken: bool
+    after: tuple[int, ...]
+    behind: tuple[int, ...]
+    failures: int
+    rework: int
+    run: str | None
+    need: str
+    tried: str
+    blocked_on: int | None
+    start: int
+    head: str | None
+    pushed: str | None
+    author: str | None
+    pack: tuple[str, ...]
+    trial: int | None
+    reviewed: str | None
+    approved: str | None
+    seen: str | None
+    landing: bool
+    doomed: str | None
+    landed: str | None

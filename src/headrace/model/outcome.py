@@ -1,0 +1,118 @@
+"""Where an agent's ended run sends its item."""
+
+from dataclasses import dataclass, replace
+
+from headrace.model.blocks import ask, hand_back
+from headrace.model.floor import Floor
+from headrace.model.item import Item
+from headrace.model.note import Note, NoteKind
+from headrace.model.outages import OUTAGE_CODES
+from headrace.model.reading import Condition, Reading
+from headrace.model.reaping import HANGING
+from headrace.model.report import Claim, Report
+from headrace.model.routing import building_stage, hand_over
+from headrace.model.run import Run
+from headrace.model.setbacks import fail, rework
+from headrace.model.settings import Stage
+from headrace.model.sighting import Ending, Exit
+from headrace.model.times import spell
+from headrace.model.verdict import Move
+from headrace.model.workflow import CHECKING, READY
+
+
+@dataclass(frozen=True)
+class Result:
+    """All that is known of an ended agent run."""
+
+    run: Run
+    ending: Ending
+    reading: Reading
+    differs: bool  # the branch has a diff from the base
+    output: str = ""  # the end of its log
+
+    @property
+    def report(self) -> Report:
+        return self.ending.report or Report(Claim.DONE)
+
+    @property
+    def summary(self) -> str:
+        return self.report.summary or self.reading.result or self.output
+
+
+def outcome(item: Item, result: Result, floor: Floor) -> Move:
+    if move := _not_its_fault(result):
+        return move
+    if result.report.claim is Claim.BLOCKED:
+        return hand_back(item, result.report, floor)
+    if result.ending.exit is Exit.TIMED_OUT or result.run.reaped == "run-time":
+        limit = spell(floor.config.limits.run_time)
+        return ask("run-time", f"The agent reached its limit of {limit}. Its work is kept. How should it go on?")
+    return _failure(item, result) or _success(item, result, floor)
+
+
+def _not_its_fault(result: Result) -> Move | None:
+    condition = result.reading.condition
+    if result.ending.exit is Exit.NEVER_STARTED:
+        return Move(READY, "never-started", "its run never started")
+    if condition is Condition.NO_CONVERSATION and result.run.resumes:
+        return Move(READY, condition, "its conversation could not be reopened, so it starts a new one")
+    if code := OUTAGE_CODES.get(condition):
+        return Move(READY, code, result.reading.detail)
+    return None
+
+
+def _failure(item: Item, result: Result) -> Move | None:
+    run, ending, reading = result.run, result.ending, result.reading
+    log = [Note(NoteKind.FAILURE, f"The end of the log:\n{result.output}")] if result.output else []
+    if ending.exit is Exit.SETUP_FAILED:
+        return fail("setup", "setup-failed", ending.detail, *log)
+    if run.reaped not in (None, HANGING):
+        return fail(item.stage, run.reaped or "", run.detail, *log)
+    if reading.condition is Condition.OVER_BUDGET:
+        return fail(item.stage, "over-budget", "it reached limits.cost_per_run")
+    if result.report.claim is Claim.FAILED:
+        return fail(item.stage, "agent-failed", result.report.summary or "the agent gave up")
+    # Where the exit status is missing or is our own doing, the agent's word is all there is.
+    said_done = ending.report is not None or reading.condition is Condition.FINISHED
+    if ending.exit is Exit.LOST and not said_done:
+        return fail(item.stage, "run-lost", "its run vanished and left no exit status", *log)
+    exited_badly = ending.exit not in (Exit.OK, Exit.LOST) and run.reaped != HANGING
+    if result.report.claim is not Claim.CHANGES and (exited_badly or reading.condition is Condition.FAILED):
+        return fail(item.stage, "agent-failed", reading.detail or ending.detail or ending.exit, *log)
+    return None
+
+
+def _success(item: Item, result: Result, floor: Floor) -> Move:
+    summary = result.summary
+    if item.stage is Stage.TRIAGE:
+        changes = hand_over(item, building_stage(item, floor.config), floor)
+        return Move(READY, "triaged", changes=changes, notes=(Note(NoteKind.ADVICE, summary),))
+    if item.stage is Stage.PLAN:
+        changes = hand_over(item, Stage.IMPLEMENT, floor)
+        return Move(READY, "planned", changes=changes, notes=(Note(NoteKind.PLAN, summary),))
+    if item.stage is Stage.REVIEW:
+        review = Note(NoteKind.REVIEW, summary)
+        if result.report.claim is Claim.CHANGES:
+            return rework(item, "review", "changes-requested", "the review asks for changes", review, floor)
+        changes = {**hand_over(item, Stage.IMPLEMENT, floor), "reviewed": result.run.commit}
+        return Move(CHECKING, "reviewed", changes=changes, notes=(review,))
+    return _implemented(replace(item, author=result.run.team), result, floor)
+
+
+def _implemented(item: Item, result: Result, floor: Floor) -> Move:
+    work = result.ending.work
+    if result.report.claim is Claim.CHANGES:
+        return fail(item.stage, "agent-failed", f"only a review may ask for changes: {result.summary}")
+    if work is None:
+        return fail(item.stage, "unsealed", "its work could not be committed. The workspace is kept")
+    if work.unresolved:
+        evidence = Note(NoteKind.CONFLICT, "Conflict markers are left in:\n" + "\n".join(work.unresolved))
+        return rework(item, item.stage, "conflict", "a conflict was left unresolved", evidence, floor)
+    if work.stray_submodules:
+        paths = ", ".join(work.stray_submodules)
+        return ask("submodule-unpushed", f"Submodule {paths} points at a commit that only the workspace has. What now?")
+    if not result.differs:
+        denied = f". These tools were denied: {', '.join(result.reading.denied)}" if result.reading.denied else ""
+        said = Note(NoteKind.SUMMARY, result.summary)
+        return fail(item.stage, "no-change", f"the branch has no diff from the base{denied}", said)
+    return Move(CHECKING, "implemented", changes={"trial": None}, notes=(Note(NoteKind.SUMMARY, result.summary),))

@@ -1,0 +1,42 @@
+"""A product's status, and the decisions that people make."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from headrace.model.verdict import Wait, command
+
+
+class Status(StrEnum):
+    LIVE = "live"
+    KILLED = "killed"
+    ARCHIVED = "archived"
+
+    @property
+    def code(self) -> str:
+        return f"product-{self}"
+
+
+@dataclass(frozen=True)
+class Decision:
+    at: float
+    kind: str  # kill, archive, revive, pull, grant, answer, deploy
+    product: str
+    subject: str
+    reason: str
+    actor: str
+    standing: bool = False  # a grant or an answer that goes on settling the same question
+    id: int = 0
+
+
+def dead(product: str, status: Status) -> Wait | None:
+    if status is Status.LIVE:
+        return None
+    revive = command("product", "revive", product, "--reason", "TEXT")
+    return Wait(status.code, f"{product} is {status} (see decision log)", revive)
+
+
+def same_question(one: str, other: str) -> bool:
+    def plain(text: str) -> str:
+        return " ".join(text.casefold().split()).rstrip("?.! ")
+
+    return plain(one) == plain(other)

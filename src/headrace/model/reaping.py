@@ -1,0 +1,77 @@
+"""When the keeper ends a run that is still alive."""
+
+from collections import deque
+from dataclasses import dataclass, field
+
+from headrace.model.item import Item
+from headrace.model.outages import OUTAGE_CODES
+from headrace.model.reading import Condition, Reading
+from headrace.model.run import Run, RunKind
+from headrace.model.settings import Limits
+from headrace.model.sighting import Phase, Sighting
+from headrace.model.times import spell
+from headrace.model.verdict import Wait
+
+HANGING_GRACE = 10.0  # seconds that an agent may linger after its result
+HANGING = "finished-hanging"
+SUPERSEDED = "superseded"
+
+
+@dataclass
+class Pace:
+    """A run's turns over time, as far back as the window reaches."""
+
+    samples: deque[tuple[float, int]] = field(default_factory=deque)
+
+    def turns_within(self, window: float, at: float, turns: int) -> int:
+        if not self.samples:
+            # An adopted run's earlier turns count only if all of them fall inside the window.
+            self.samples.append((0.0, 0) if at <= window else (at, turns))
+        self.samples.append((at, turns))
+        while self.samples[0][0] < at - window:
+            self.samples.popleft()
+        return turns - self.samples[0][1]
+
+
+def counts(run: Run, item: Item | None) -> bool:
+    """Whether anything still waits for this run's result."""
+    return item is None or item.run == run.id
+
+
+def reap(run: Run, sighting: Sighting, reading: Reading, recent_turns: int, limits: Limits) -> Wait | None:
+    """Why a run whose result counts should be ended now."""
+    if sighting.phase not in (Phase.WORKING, Phase.ORPHANED):
+        return None
+    if sighting.phase is Phase.ORPHANED and sighting.working_for > limits.run_time:
+        return Wait("run-time", f"it ran for {spell(limits.run_time)}, and no supervisor was left to end it")
+    if run.kind is not RunKind.AGENT:
+        return None
+    return _fault(reading) or _past_a_bound(reading, recent_turns, limits) or _stalled(run, sighting, reading, limits)
+
+
+def _fault(reading: Reading) -> Wait | None:
+    if reading.condition is Condition.NO_CONVERSATION:
+        return Wait(reading.condition, reading.detail)
+    code = OUTAGE_CODES.get(reading.condition)
+    return Wait(code, reading.detail) if code else None
+
+
+def _past_a_bound(reading: Reading, recent_turns: int, limits: Limits) -> Wait | None:
+    if reading.condition is Condition.FINISHED:
+        return None
+    if recent_turns > limits.turns:
+        return Wait("too-many-turns", f"it took more than {limits.turns} turns in {spell(limits.turns_window)}")
+    if limits.cost_per_run is not None and (reading.cost or 0) > limits.cost_per_run:
+        return Wait("over-budget", f"it cost more than ${limits.cost_per_run:.2f}")
+    return None
+
+
+def _stalled(run: Run, sighting: Sighting, reading: Reading, limits: Limits) -> Wait | None:
+    if reading.condition is Condition.FINISHED:
+        return Wait(HANGING, "it gave its result and did not exit") if sighting.silent_for > HANGING_GRACE else None
+    if run.resumes and (reading.condition is Condition.RESUMING or not sighting.spoke):
+        stuck = sighting.working_for > limits.resuming
+        return Wait("stuck-resuming", f"it was still resuming after {spell(limits.resuming)}") if stuck else None
+    if reading.condition is not Condition.WORKING and sighting.silent_for > limits.quiet:
+        return Wait("quiet", f"it printed nothing for {spell(limits.quiet)}")
+    return None

@@ -1,0 +1,100 @@
+"""The smaller things that the store keeps."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from headrace.model.verdict import Kind, Wait
+
+
+class Topic(StrEnum):
+    """What a commit can wake a job for, beside the name of a state that an item entered or left."""
+
+    RUN_STARTED = "run-started"
+    RUN_EXIT = "run-exit"
+    RUN_ENDED = "run-ended"
+    BASE = "base"
+    OUTBOX = "outbox"
+    CONTROL = "control"  # a pause, a product's status, a decision
+    REASONS = "reasons"
+
+
+class Role(StrEnum):
+    PRODUCER = "producer"
+    CONSUMER = "consumer"
+    MONITOR = "monitor"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One line of the journal."""
+
+    at: float
+    event: str
+    subject: str
+    code: str
+    actor: str
+    detail: str = ""
+    product: str | None = None
+    item: int | None = None
+    run: str | None = None
+    left: str | None = None
+    entered: str | None = None
+    id: int = 0
+
+
+@dataclass(frozen=True)
+class Reason:
+    """Why a job last declined a subject."""
+
+    job: str
+    subject: str
+    code: str
+    detail: str
+    command: str | None
+    kind: Kind | None
+    since: float
+
+    @property
+    def wait(self) -> Wait:
+        return Wait(self.code, self.detail, self.command, self.kind)
+
+
+@dataclass(frozen=True)
+class Ask:
+    """Something put to a person once, which stays in the inbox until they settle it."""
+
+    key: str
+    kind: Kind
+    subject: str
+    code: str
+    detail: str
+    at: float
+    command: str | None = None  # None: `accept` for a proposal, else `dismiss`
+    product: str | None = None
+    item: int | None = None
+    title: str = ""  # of the work that is proposed
+    settled_at: float | None = None
+    id: int = 0
+
+
+@dataclass(frozen=True)
+class Effect:
+    """A row of the outbox."""
+
+    kind: str
+    subject: str  # effects on one subject leave in order
+    payload: str
+    due_at: float
+    attempts: int = 0
+    error: str = ""
+    id: int = 0
+
+
+@dataclass(frozen=True)
+class Heartbeat:
+    node: str
+    job: str
+    role: Role
+    last_pass: float | None
+    due_by: float
+    error: str = ""
