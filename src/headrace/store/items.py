@@ -1,0 +1,87 @@
+"""Reading items. Only the two doors write them."""
+
+from collections.abc import Iterable
+
+from headrace.model.admission import Depth
+from headrace.model.item import Item
+from headrace.model.note import Note
+from headrace.model.refusal import Refusal
+from headrace.store.database import Database
+from headrace.store.table import Table
+
+UNFINISHED = "state NOT IN ('done', 'cancelled')"
+LARGEST_ID = 2**63 - 1
+
+
+class Items:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.table = Table(database, "items", Item)
+        self.note_table = Table(database, "notes", Note)
+
+    def find(self, number: int) -> Item | None:
+        return self.table.first("WHERE id = :id", id=number) if 0 < number <= LARGEST_ID else None
+
+    def get(self, number: int) -> Item:
+        item = self.find(number)
+        if item is None:
+            raise Refusal("no-such-item", f"There is no item {number}. `headrace list --all` shows every item.")
+        return item
+
+    def unfinished(self) -> list[Item]:
+        return self.table.select(f"WHERE {UNFINISHED} ORDER BY id")
+
+    def everything(self) -> list[Item]:
+        return self.table.select("ORDER BY id")
+
+    def with_named(self, items: Iterable[Item], also: Iterable[int] = ()) -> dict[int, Item]:
+        """`items`, and every item that they wait for, directly or through a finished one."""
+        known = {item.id: item for item in items}
+        wanted = [*also, *(n for item in known.values() for n in (*item.after, *item.behind, item.blocked_on or 0))]
+        while wanted:
+            number = wanted.pop()
+            if number not in known and (item := self.find(number)):
+                known[number] = item
+                wanted += item.behind if item.finished else (*item.after, *item.behind, item.blocked_on or 0)
+        return known
+
+    def latest(self, product: str, key: str) -> Item | None:
+        clause = "WHERE product = :product AND key = :key ORDER BY generation DESC"
+        return self.table.first(clause, product=product, key=key)
+
+    def latest_by_key(self, product: str, prefix: str) -> dict[str, Item]:
+        """The latest generation of each source key that starts with `prefix`."""
+        clause = "WHERE product = :product AND substr(key, 1, :length) = :prefix ORDER BY id"
+        return {
+            item.key: item for item in self.table.select(clause, product=product, prefix=prefix, length=len(prefix))
+        }
+
+    def latest_by_milestone(self, product: str) -> dict[str, Item]:
+        items = self.table.select(
+            "WHERE product = :product AND milestone IS NOT NULL ORDER BY part, id", product=product
+        )
+        return {item.milestone: item for item in items if item.milestone}
+
+    def cancelled_for(self, product: str, code: str) -> list[Item]:
+        clause = "WHERE product = :product AND state = 'cancelled' AND code = :code AND refile = 0"
+        return self.table.select(clause, product=product, code=code)
+
+    def awaits_a_tick(self, product: str) -> bool:
+        clause = "WHERE product = :product AND milestone IS NOT NULL AND state = 'done' AND ticked = 0 AND partial = 0"
+        return self.table.first(clause, product=product) is not None
+
+    def last_filed(self, product: str) -> int:
+        sql = "SELECT coalesce(max(id), 0) AS value FROM items WHERE product = :product AND milestone IS NOT NULL"
+        return int(self.database.value(sql, product=product))
+
+    def depth(self, product: str) -> Depth:
+        counts = "count(CASE WHEN product = :product THEN 1 END) AS own, count(*) AS fleet"
+        sql = f"SELECT {counts} FROM items WHERE {UNFINISHED}"
+        row = self.database.rows(sql, product=product)[0]
+        return Depth(row["own"], row["fleet"])
+
+    def finished_counts(self) -> dict[str, int]:
+        return {row["state"]: row["items"] for row in self.database.rows("SELECT * FROM finished WHERE items > 0")}
+
+    def notes(self, item: int) -> list[Note]:
+        return self.note_table.select("WHERE item = :item ORDER BY id", item=item)

@@ -1,0 +1,243 @@
+-- SQLite and PostgreSQL both read this, once SERIAL_KEY is replaced with their own words for it.
+-- Times are seconds since the epoch, booleans are 0 or 1, and lists are JSON.
+
+CREATE TABLE products (
+    name TEXT PRIMARY KEY,
+    identity TEXT NOT NULL,
+    base TEXT,
+    base_commit TEXT
+);
+
+-- A row is a kill or an archive that stands. It binds to the name and to the repository.
+CREATE TABLE graves (
+    decision BIGINT NOT NULL,
+    name TEXT NOT NULL,
+    identity TEXT NOT NULL,
+    status TEXT NOT NULL CHECK (status IN ('killed', 'archived')),
+    PRIMARY KEY (name, identity)
+);
+
+CREATE TABLE decisions (
+    id SERIAL_KEY,
+    at DOUBLE PRECISION NOT NULL,
+    kind TEXT NOT NULL,
+    product TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    actor TEXT NOT NULL,
+    standing INTEGER NOT NULL
+);
+
+CREATE TABLE items (
+    id SERIAL_KEY,
+    product TEXT NOT NULL,
+    title TEXT NOT NULL,
+    body TEXT NOT NULL,
+    source TEXT NOT NULL,
+    producer TEXT NOT NULL,
+    key TEXT NOT NULL,
+    generation INTEGER NOT NULL,
+    filed_at DOUBLE PRECISION NOT NULL,
+    state TEXT NOT NULL,
+    since DOUBLE PRECISION NOT NULL,
+    stage TEXT NOT NULL,
+    version INTEGER NOT NULL,
+    code TEXT NOT NULL,
+    detail TEXT NOT NULL,
+    asked INTEGER NOT NULL,
+    milestone TEXT,
+    part INTEGER NOT NULL,
+    partial INTEGER NOT NULL,
+    ticked INTEGER NOT NULL,
+    refile INTEGER NOT NULL,
+    assignees TEXT NOT NULL,
+    holds TEXT NOT NULL,
+    taken INTEGER NOT NULL,
+    after TEXT NOT NULL,
+    behind TEXT NOT NULL,
+    failures INTEGER NOT NULL,
+    rework INTEGER NOT NULL,
+    run TEXT,
+    need TEXT NOT NULL,
+    tried TEXT NOT NULL,
+    blocked_on BIGINT REFERENCES items,
+    start INTEGER NOT NULL,
+    head TEXT,
+    pushed TEXT,
+    author TEXT,
+    pack TEXT NOT NULL,
+    trial BIGINT,
+    reviewed TEXT,
+    approved TEXT,
+    seen TEXT,
+    adopted TEXT,
+    landing INTEGER NOT NULL,
+    doomed TEXT,
+    landed TEXT,
+    CONSTRAINT filed_once UNIQUE (product, key, generation),
+    CONSTRAINT approval_names_the_head CHECK (state <> 'approved' OR coalesce(approved, '') = coalesce(head, '-')),
+    CONSTRAINT only_approved_work_lands CHECK (landing = 0 OR state = 'approved'),
+    CONSTRAINT picked_up_has_a_run CHECK (state <> 'picked-up' OR run IS NOT NULL),
+    CONSTRAINT blocked_has_a_kind CHECK (state <> 'blocked')
+);
+CREATE INDEX unfinished_items ON items (id, product) WHERE state NOT IN ('done', 'cancelled');
+CREATE UNIQUE INDEX one_open_generation ON items (product, key) WHERE state NOT IN ('done', 'cancelled');
+CREATE UNIQUE INDEX one_landing_at_a_time ON items (product) WHERE landing = 1;
+CREATE INDEX items_by_milestone ON items (product, milestone) WHERE milestone IS NOT NULL;
+
+-- Kept by the door on, so that `status` need not count a long history.
+CREATE TABLE finished (
+    state TEXT PRIMARY KEY,
+    items BIGINT NOT NULL
+);
+INSERT INTO finished VALUES ('done', 0), ('cancelled', 0);
+
+CREATE TABLE notes (
+    id SERIAL_KEY,
+    item BIGINT NOT NULL REFERENCES items,
+    at DOUBLE PRECISION NOT NULL,
+    kind TEXT NOT NULL,
+    text TEXT NOT NULL,
+    actor TEXT NOT NULL
+);
+CREATE INDEX notes_by_item ON notes (item);
+
+CREATE TABLE trials (
+    id SERIAL_KEY,
+    product TEXT NOT NULL,
+    item BIGINT REFERENCES items,
+    head TEXT NOT NULL,
+    base TEXT NOT NULL,
+    "commit" TEXT NOT NULL,
+    recipe TEXT NOT NULL,
+    made_at DOUBLE PRECISION NOT NULL
+);
+CREATE INDEX trials_by_commit ON trials ("commit");
+
+CREATE TABLE runs (
+    id TEXT PRIMARY KEY,
+    node TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    product TEXT NOT NULL,
+    "commit" TEXT NOT NULL,
+    started_at DOUBLE PRECISION NOT NULL,
+    item BIGINT REFERENCES items,
+    team TEXT,
+    name TEXT,
+    trial BIGINT REFERENCES trials,
+    stage TEXT,
+    branch TEXT,
+    model TEXT,
+    resumes TEXT,
+    carried TEXT NOT NULL,
+    told BIGINT NOT NULL,
+    reaped TEXT,
+    ended_at DOUBLE PRECISION,
+    exit TEXT,
+    code TEXT NOT NULL,
+    detail TEXT NOT NULL,
+    charged INTEGER NOT NULL,
+    session TEXT,
+    turns INTEGER NOT NULL,
+    tokens BIGINT NOT NULL,
+    cost DOUBLE PRECISION,
+    estimated INTEGER NOT NULL
+);
+CREATE UNIQUE INDEX one_live_run_for_an_item ON runs (item) WHERE ended_at IS NULL;
+CREATE UNIQUE INDEX one_live_run_for_a_trial ON runs (trial) WHERE ended_at IS NULL;
+CREATE INDEX runs_by_item ON runs (item);
+CREATE INDEX runs_by_trial ON runs (trial) WHERE trial IS NOT NULL;
+CREATE INDEX runs_by_start ON runs (started_at);
+
+CREATE TABLE journal (
+    id SERIAL_KEY,
+    at DOUBLE PRECISION NOT NULL,
+    event TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    code TEXT NOT NULL,
+    actor TEXT NOT NULL,
+    detail TEXT NOT NULL,
+    product TEXT,
+    item BIGINT,
+    run TEXT,
+    "left" TEXT,
+    entered TEXT
+);
+CREATE INDEX journal_by_item ON journal (item) WHERE item IS NOT NULL;
+CREATE INDEX journal_by_time ON journal (at);
+
+-- Small facts that a job must remember across restarts, by topic and key.
+CREATE TABLE memos (
+    topic TEXT NOT NULL,
+    key TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (topic, key)
+);
+
+CREATE TABLE reasons (
+    job TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    code TEXT NOT NULL,
+    detail TEXT NOT NULL,
+    command TEXT,
+    kind TEXT,
+    since DOUBLE PRECISION NOT NULL,
+    PRIMARY KEY (job, subject)
+);
+
+CREATE TABLE asks (
+    id SERIAL_KEY,
+    key TEXT NOT NULL UNIQUE,
+    kind TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    code TEXT NOT NULL,
+    detail TEXT NOT NULL,
+    at DOUBLE PRECISION NOT NULL,
+    command TEXT,
+    product TEXT,
+    item BIGINT REFERENCES items,
+    title TEXT NOT NULL,
+    settled_at DOUBLE PRECISION
+);
+CREATE INDEX open_asks ON asks (id) WHERE settled_at IS NULL;
+
+CREATE TABLE outbox (
+    id SERIAL_KEY,
+    kind TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    payload TEXT NOT NULL,
+    due_at DOUBLE PRECISION NOT NULL,
+    attempts INTEGER NOT NULL,
+    error TEXT NOT NULL
+);
+CREATE INDEX outbox_by_subject ON outbox (subject, id);
+
+CREATE TABLE pauses (
+    id SERIAL_KEY,
+    since DOUBLE PRECISION NOT NULL,
+    until DOUBLE PRECISION,
+    team TEXT,
+    product TEXT,
+    away INTEGER NOT NULL
+);
+
+CREATE TABLE outages (
+    team TEXT NOT NULL,
+    model TEXT NOT NULL,
+    code TEXT NOT NULL,
+    detail TEXT NOT NULL,
+    since DOUBLE PRECISION NOT NULL,
+    until DOUBLE PRECISION NOT NULL,
+    probed INTEGER NOT NULL,
+    PRIMARY KEY (team, model)
+);
+
+CREATE TABLE heartbeats (
+    node TEXT NOT NULL,
+    job TEXT NOT NULL,
+    role TEXT NOT NULL,
+    last_pass DOUBLE PRECISION,
+    due_by DOUBLE PRECISION NOT NULL,
+    error TEXT NOT NULL,
+    PRIMARY KEY (node, job)
+);

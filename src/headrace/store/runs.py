@@ -1,0 +1,95 @@
+"""Spawn records, and the trials that check runs serve."""
+
+from dataclasses import replace
+
+from headrace.model.floor import Spend
+from headrace.model.records import Entry, Topic
+from headrace.model.run import UNKNOWN_COST, Run, RunKind, Trial
+from headrace.store.database import Database
+from headrace.store.journal import Journal
+from headrace.store.table import Table
+
+
+class Runs:
+    def __init__(self, database: Database, journal: Journal) -> None:
+        self.database = database
+        self.journal = journal
+        self.table = Table(database, "runs", Run)
+
+    def record(self, run: Run, actor: str) -> None:
+        """The spawn record, which is committed before any process exists."""
+        with self.database.transaction():
+            self.table.insert(run)
+            self.log(
+                run, "spawned", run.stage or run.kind, actor, " ".join(filter(None, [run.team, run.model, run.name]))
+            )
+            self.database.announce(Topic.RUN_STARTED)
+
+    def update(self, before: Run, after: Run) -> bool:
+        """False if the run has ended meanwhile, so that a result is collected once."""
+        with self.database.transaction():
+            if not after.live:
+                self.database.announce(Topic.RUN_ENDED)
+            return self.table.update(before, after, "id = :id AND ended_at IS NULL", id=before.id)
+
+    def log(self, run: Run, event: str, code: str, actor: str, detail: str = "") -> None:
+        subject = str(run.item or run.product)
+        self.journal.add(
+            Entry(self.journal.clock.now(), event, subject, code, actor, detail, run.product, run.item, run.id)
+        )
+
+    def find(self, run: str) -> Run | None:
+        return self.table.first("WHERE id = :id", id=run)
+
+    def live(self) -> list[Run]:
+        return sorted(self.table.select("WHERE ended_at IS NULL"), key=lambda run: run.started_at)
+
+    def of_item(self, item: int) -> list[Run]:
+        return self.table.select("WHERE item = :item ORDER BY started_at, ended_at NULLS LAST", item=item)
+
+    def of_trial(self, trial: int) -> list[Run]:
+        return self.table.select("WHERE trial = :trial ORDER BY started_at, ended_at NULLS LAST", trial=trial)
+
+    def latest(self, kind: RunKind, product: str, name: str | None = None) -> Run | None:
+        clause = "WHERE kind = :kind AND product = :product AND coalesce(name, '') = :name ORDER BY started_at DESC"
+        return self.table.first(clause, kind=kind.value, product=product, name=name or "")
+
+    def started_between(self, start: float, end: float) -> list[Run]:
+        return self.table.select(
+            "WHERE started_at >= :start AND started_at < :end ORDER BY started_at", start=start, end=end
+        )
+
+    def last_of_team(self, team: str, since: float) -> list[Run]:
+        """Its ended agent runs, newest first."""
+        clause = "WHERE started_at >= :since AND team = :team AND kind = 'agent' AND ended_at IS NOT NULL"
+        return self.table.select(f"{clause} ORDER BY ended_at DESC LIMIT 50", team=team, since=since)
+
+    def spend(self, since: float) -> Spend:
+        """A run that a provider turned away, or that never got to its agent, is free."""
+        row = self.database.rows(
+            "SELECT count(*) AS runs, coalesce(sum(coalesce(cost, :unknown)), 0) AS cost FROM runs "
+            "WHERE started_at > :since AND kind = 'agent' AND (cost IS NULL OR cost > 0 OR ended_at IS NULL)",
+            since=since,
+            unknown=UNKNOWN_COST,
+        )[0]
+        return Spend(row["runs"], float(row["cost"]))
+
+
+class Trials:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.table = Table(database, "trials", Trial)
+
+    def add(self, trial: Trial) -> Trial:
+        return replace(trial, id=self.table.insert(trial))
+
+    def find(self, trial: int | None) -> Trial | None:
+        return None if trial is None else self.table.first("WHERE id = :id", id=trial)
+
+    def of_base(self, product: str, base: str, recipe: str) -> Trial | None:
+        clause = 'WHERE "commit" = :base AND product = :product AND item IS NULL AND recipe = :recipe ORDER BY id DESC'
+        return self.table.first(clause, product=product, base=base, recipe=recipe)
+
+    def made(self, item: int, commit: str) -> bool:
+        """Whether `commit` is one of headrace's own merges of this item."""
+        return self.table.first('WHERE "commit" = :commit AND item = :item', item=item, commit=commit) is not None
