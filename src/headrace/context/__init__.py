@@ -1,0 +1,116 @@
+"""The factory as jobs, actions and reports see it: its config, its store, and the ports to the world."""
+
+from copy import copy
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from headrace.clock import Clock
+from headrace.context.world import World
+from headrace.model.item import Item
+from headrace.model.refusal import Refusal, Unreachable
+from headrace.model.settings import Product, Team
+from headrace.model.times import MINUTE
+from headrace.model.verdict import Move
+from headrace.store import Store
+
+if TYPE_CHECKING:
+    from headrace.forges.port import Forge
+    from headrace.git.port import Repository
+    from headrace.runner.port import Runner
+
+OUTAGE_MEMORY = 30.0  # seconds for which a failed fetch answers for the next, so that one outage costs one time-out
+
+
+@dataclass(frozen=True)
+class Base:
+    name: str
+    commit: str
+
+
+class Context:
+    def __init__(self, store: Store, world: World, actor: str, *, rehearsal: bool = False) -> None:
+        self.store = store
+        self.config = store.config
+        self.clock: Clock = store.clock
+        self.world = world
+        self.actor = actor
+        self.rehearsal = rehearsal  # a dry run, which remembers nothing
+        self.closing = False  # the last round before the daemon stops, so nothing should be put off
+        self.cache: dict[tuple[str, str], Any] = {}  # what holds for as long as this config does
+
+    def acting_as(self, actor: str) -> "Context":
+        other = copy(self)
+        other.actor = actor
+        return other
+
+    def move(self, item: Item, move: Move) -> Item:
+        return self.store.transition(item, move, self.actor)
+
+    def product(self, name: str) -> Product:
+        if name not in self.config.products:
+            raise Refusal("no-such-product", _unknown("product", name, list(self.config.products)))
+        return self.config.products[name]
+
+    def team(self, name: str) -> Team:
+        if name not in self.config.teams:
+            raise Refusal("no-such-team", _unknown("team", name, list(self.config.teams)))
+        return self.config.teams[name]
+
+    @property
+    def runner(self) -> "Runner":
+        return self.world.runner()
+
+    def repository(self, product: str) -> "Repository":
+        if ("repository", product) not in self.cache:
+            self.cache.setdefault(("repository", product), self.world.repository(self.product(product)))
+        repository: Repository = self.cache["repository", product]
+        return repository
+
+    def forge(self, product: str) -> "Forge":
+        if ("forge", product) not in self.cache:
+            forge = self.world.forge(self.product(product), self.repository(product), self.clock)
+            self.cache.setdefault(("forge", product), forge)
+        found: Forge = self.cache["forge", product]
+        return found
+
+    def base(self, product: str, within: float = MINUTE) -> Base:
+        """A product's base branch, as fetched at most `within` seconds ago."""
+        self._fetch(self.product(product), within)
+        base = self.known_base(product)
+        if not self.rehearsal:
+            self.store.products.saw_base(product, base.name, base.commit)
+        return base
+
+    def known_base(self, product: str) -> Base:
+        """The same without a fetch, for what must go on in an outage."""
+        repository = self.repository(product)
+        name = self.product(product).base or self.store.products.base(product) or repository.default_base()
+        commit = repository.upstream(name)
+        if commit is None:
+            raise Refusal("no-base", f"{product} has no branch {name}. Commit to it, or set `base` in the config.")
+        return Base(name, commit)
+
+    def _fetch(self, product: Product, within: float) -> None:
+        now = self.clock.awake()
+        at, error = self.cache.get(("fetch", product.name), (None, None))
+        # A repository on this disk is nearly free to look at, so it is never out of date.
+        if at is not None and not product.repo.startswith("/"):
+            if error and now - at < OUTAGE_MEMORY:
+                raise Unreachable(error)
+            if not error and now - at < within:
+                return
+        try:
+            self.repository(product.name).fetch()
+        except Unreachable as outage:
+            self.cache["fetch", product.name] = (self.clock.awake(), outage.message)
+            raise
+        self.cache["fetch", product.name] = (now, None)
+
+
+def _unknown(what: str, name: str, known: list[str]) -> str:
+    from difflib import get_close_matches
+
+    near = get_close_matches(name, known, 1)
+    return f"There is no {what} {name!r}. " + (
+        f"Did you mean {near[0]}?" if near else f"There are: {', '.join(known)}."
+    )

@@ -1,0 +1,68 @@
+"""An item's branch: what it touches, and what people have pushed to it."""
+
+from pathlib import Path
+
+from headrace import roadmap
+from headrace.context import Context
+from headrace.context.plans import roadmap_bytes, roadmap_file
+from headrace.git.port import Conflict
+from headrace.model.item import Changes, Item
+from headrace.model.protection import protected
+
+
+def new_head(context: Context, item: Item, head: str) -> Changes:
+    """Keep `head` in the mirror, and give what must be recorded with it."""
+    context.repository(item.product).keep(item.branch, head)
+    return {"head": head, "pack": protected_paths(context, item.product, head), "trial": None}
+
+
+def protected_paths(context: Context, product: str, head: str) -> tuple[str, ...]:
+    base = context.known_base(product).commit
+    paths = [change.path for change in context.repository(product).changes(base, head)]
+    found = protected(paths, [*context.product(product).protected, *_factory_files(context, product)])
+    marked = _changed_markers(context, product, base, head) if paths else None
+    return found if marked is None or marked in found else (*found, marked)
+
+
+def their_commits(context: Context, item: Item) -> str | None:
+    """The head of the item's branch in the repository, if a person has moved it."""
+    repository = context.repository(item.product)
+    theirs = repository.upstream(item.branch)
+    if theirs is None or item.head is None or theirs in (item.head, item.pushed):
+        return None
+    if context.store.trials.made(item.id, theirs) or repository.contains(item.head, theirs):
+        return None
+    return theirs
+
+
+def joined(context: Context, item: Item, theirs: str) -> Changes | Conflict:
+    """Take a person's commits in. Neither their work nor the agent's is ever overwritten."""
+    repository = context.repository(item.product)
+    assert item.head is not None
+    # If they had all of ours before them, then theirs stands, even where they rewrote it.
+    if item.pushed == item.head or repository.contains(theirs, item.head):
+        merged: str | Conflict = theirs
+    else:
+        merged = repository.merge(item.head, theirs, f"Merge commits pushed to {item.branch}")
+    return merged if isinstance(merged, Conflict) else {**new_head(context, item, merged), "pushed": theirs}
+
+
+def _factory_files(context: Context, product: str) -> list[str]:
+    """The config and the prompt templates, under whatever names the product's repository may hold them."""
+    config = context.config
+    files = [config.path, *(team.prompt for team in config.teams.values() if team.prompt)]
+    roots = (Path(context.product(product).repo), config.path.parent)
+    return [f"/{file.relative_to(root)}" for file in files for root in roots if file.is_relative_to(root)]
+
+
+def _changed_markers(context: Context, product: str, base: str, head: str) -> str | None:
+    """The roadmap's path, if `head` adds, removes or edits a person's word in it."""
+    fork = context.repository(product).fork_point(base, head) or base
+    (old_path, old), (new_path, new) = roadmap_file(context, product, fork), roadmap_file(context, product, head)
+    if old == new:
+        return None
+    try:
+        before, after = (roadmap.markers(roadmap_bytes(context, product, blob) if blob else b"") for blob in (old, new))
+    except roadmap.RoadmapError:
+        return new_path or old_path
+    return None if before == after else new_path or old_path

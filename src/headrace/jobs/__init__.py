@@ -1,0 +1,1 @@
+"""The jobs, one to a file, and the scheduler that runs them."""

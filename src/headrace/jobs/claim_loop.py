@@ -1,0 +1,73 @@
+from dataclasses import replace
+
+from headrace.context import Context
+from headrace.context.occupancy import with_machine
+from headrace.jobs.briefing import brief_agent
+from headrace.jobs.job import Job, Pass
+from headrace.jobs.spawning import start
+from headrace.model.capacity import fleet_stop, outage_of
+from headrace.model.dispatch import Claim, claim_order, dispatch
+from headrace.model.floor import Floor
+from headrace.model.item import Item
+from headrace.model.records import Role, Topic
+from headrace.model.settings import Stage
+from headrace.model.verdict import Move, Wait
+from headrace.model.workflow import CANCELLED, DONE, PICKED_UP, READY
+
+# Time, or a person who closes a window, ends these waits, and no commit announces it.
+PASSING = ("paused", "out-of-hours", "occupied", "over-budget", "low-disk")
+LOOK_AGAIN = 20.0
+
+
+class ClaimLoop(Job):
+    """Gives each ready item to a worker of the one team that it is assigned to."""
+
+    name = "dev-claim-loop"
+    role = Role.CONSUMER
+    consumes = (READY,)
+    wakes_on = (DONE, CANCELLED, Topic.RUN_ENDED, Topic.CONTROL)
+
+    def run_once(self, context: Context) -> Pass:
+        tally = Pass()
+        floor = context.store.floor()
+        ready = claim_order(floor)
+        if ready:
+            floor = with_machine(context, floor)
+        for item in ready:
+            with tally.minding(item.subject):
+                verdict = dispatch(item, floor)
+                if isinstance(verdict, Claim) and not context.world.is_among(verdict.team.nodes):
+                    nodes = ", ".join(verdict.team.nodes)
+                    tally.wait(item.subject, Wait("other-node", f"team {verdict.team.name} runs only on {nodes}"))
+                elif isinstance(verdict, Claim):
+                    self._claim(context, item, verdict, floor, tally)
+                    floor = context.store.refreshed(floor)
+                else:
+                    tally.apply(context, item, verdict)
+        self._say_what_stops_teams(floor, tally)
+        return tally
+
+    def _claim(self, context: Context, item: Item, claim: Claim, floor: Floor, tally: Pass) -> None:
+        run, launch = brief_agent(context, item, claim, floor)
+        move = Move(PICKED_UP, "claimed", f"by {claim.team.name}, to {item.stage}", {"run": run.id})
+        with context.store.transaction():
+            # Briefing takes a while. A pause, or another claim, may have been committed meanwhile.
+            if dispatch(item, context.store.refreshed(floor)) != claim:
+                tally.again(0)
+                return
+            context.store.runs.record(replace(run, started_at=context.clock.now()), context.actor)
+            tally.apply(context, item, move.also({"author": run.team}) if item.stage is Stage.IMPLEMENT else move)
+        start(context, launch)
+
+    def _say_what_stops_teams(self, floor: Floor, tally: Pass) -> None:
+        """Once for the fleet or the team, however many items wait for it."""
+        if floor.outages or any(wait.code in PASSING for wait in tally.waits.values()):
+            tally.again(LOOK_AGAIN)
+        if wait := fleet_stop(floor):
+            tally.wait("fleet", wait)
+            tally.again(LOOK_AGAIN)
+        for team in floor.config.teams.values():
+            # Between a wait's end and its probe the outage still stands, or a person would hear of it again.
+            unproven = (each for each in floor.outages if each.team == team.name and each.probed and not each.model)
+            if outage := outage_of(team, floor) or next(unproven, None):
+                tally.wait(team.name, outage.wait)

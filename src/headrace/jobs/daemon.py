@@ -1,0 +1,105 @@
+"""`headrace up`: one daemon to a state folder, which takes up edits to its config as it runs."""
+
+import fcntl
+import logging
+import os
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from headrace.config import load
+from headrace.context import Context
+from headrace.context.opening import reconfigured
+from headrace.jobs.roster import roster
+from headrace.jobs.scheduler import Scheduler
+from headrace.model.records import Topic
+from headrace.model.refusal import BadInput, Refusal, Unreachable
+from headrace.model.verdict import Kind, Wait, command
+from headrace.store.heartbeats import RUNNING
+from headrace.store.wake import Doorbell
+
+log = logging.getLogger(__name__)
+
+
+class Daemon:
+    def __init__(self, scheduler: Scheduler) -> None:
+        self.scheduler = scheduler
+        self._stopping = False
+        self._config_seen: tuple[int, int] | None = None
+
+    @property
+    def context(self) -> Context:
+        """Under the last good config."""
+        return self.scheduler.context
+
+    def run(self, *, until_idle: bool = False, on_step: Callable[[Context], None] = lambda _: None) -> None:
+        while not self._stopping:
+            try:
+                self._follow_config()
+                self.scheduler.step()
+                on_step(self.context)
+                if until_idle and self.scheduler.idle():
+                    return
+            except Unreachable as outage:
+                log.warning("%s", outage.message)
+            self.scheduler.nap()
+
+    def stop(self) -> None:
+        """Safe from a signal handler or another thread. Runs go on, and the next daemon adopts them."""
+        self._stopping = True
+        self.scheduler.doorbell.nudge()
+
+    def _follow_config(self) -> None:
+        context = self.context
+        stamp = _stamp(context.config.path)
+        if stamp == self._config_seen:
+            return
+        faults = {}
+        try:
+            config = load(context.config.path)
+            if config != context.config:
+                self.scheduler.take_up(reconfigured(context, config))
+                context.store.journal.write("config", "config", "taken-up", context.actor)
+                context.store.database.announce(Topic.CONTROL)
+        except BadInput as error:
+            detail = f"the last good config stays in force. {error.message}"
+            faults["config"] = Wait(error.code, detail, command("check"), Kind.FAULT)
+        context.store.reasons.replace("daemon", faults)
+        self._config_seen = stamp
+
+
+@contextmanager
+def started(context: Context) -> Iterator[Daemon]:
+    state_dir, node = context.config.state_dir, context.world.node
+    with _only_one(state_dir / "daemon.lock"), closing(Doorbell(state_dir / "wake")) as doorbell:
+        context.store.memos.put(RUNNING, node, os.getpid())
+        scheduler = Scheduler(context, roster, doorbell)
+        try:
+            yield Daemon(scheduler)
+        finally:
+            scheduler.stop()
+        context.store.memos.forget(RUNNING, node)
+
+
+@contextmanager
+def _only_one(path: Path) -> Iterator[None]:
+    with path.open("a+") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            message = (
+                f"`headrace up` is already running on this factory, as process {path.read_text()}. Stop that first."
+            )
+            raise Refusal("already-running", message) from None
+        lock.truncate(0)
+        lock.write(str(os.getpid()))
+        lock.flush()
+        yield
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    try:
+        status = path.stat()
+    except OSError:
+        return 0, 0
+    return status.st_mtime_ns, status.st_size

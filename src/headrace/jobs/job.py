@@ -1,0 +1,91 @@
+"""The one shape of a job: look at the present state, act, and return counts."""
+
+import logging
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from headrace.context import Context
+from headrace.model.item import Item
+from headrace.model.records import Role
+from headrace.model.refusal import Refusal
+from headrace.model.settings import Config
+from headrace.model.times import MINUTE, Cadence
+from headrace.model.transition import Stale
+from headrace.model.verdict import Kind, Verdict, Wait
+from headrace.model.workflow import covers
+
+log = logging.getLogger(__name__)
+
+ANYTHING = "*"
+
+
+@dataclass
+class Pass:
+    """What one pass did, and all that it declined. The scheduler stores the reasons."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    waits: dict[str, Wait] = field(default_factory=dict)
+    again_in: float | None = None
+
+    @property
+    def changed(self) -> bool:
+        return self.counts.total() > 0
+
+    def count(self, what: str) -> None:
+        self.counts[what] += 1
+
+    def wait(self, subject: str, wait: Wait) -> None:
+        self.waits[subject] = wait
+
+    def again(self, seconds: float) -> None:
+        """Come back sooner than the cadence, for something that no commit will announce."""
+        self.again_in = seconds if self.again_in is None else min(self.again_in, seconds)
+
+    def apply(self, context: Context, item: Item, verdict: Verdict) -> Item:
+        if isinstance(verdict, Wait):
+            self.wait(item.subject, verdict)
+            return item
+        moved = context.move(item, verdict)
+        self.count(verdict.code or "noted")
+        return moved
+
+    @contextmanager
+    def minding(self, subject: str) -> Iterator[None]:
+        """Trouble with one subject becomes its reason, and stops no other."""
+        try:
+            yield
+        except Stale:
+            self.count("raced")
+            self.again(0)
+        except Refusal as refusal:
+            self.wait(subject, Wait(refusal.code, refusal.message, kind=Kind.FAULT))
+            self.again(1 if refusal.code == "store-busy" else MINUTE)
+        except Exception as error:
+            log.exception("a pass failed on %s", subject)
+            self.wait(subject, Wait("job-error", f"{type(error).__name__}: {error}", kind=Kind.FAULT))
+            self.again(MINUTE)
+
+
+class Job(ABC):
+    name: str
+    role: Role
+    consumes: tuple[str, ...] = ()  # states; an item that enters or leaves one wakes the job
+    wakes_on: tuple[str, ...] = ()  # further states, and topics
+    cadence = Cadence.every(MINUTE)  # for a job that consumes no state; the workflow sets the others'
+
+    @abstractmethod
+    def run_once(self, context: Context) -> Pass: ...
+
+    def cadences(self, config: Config) -> list[Cadence]:
+        own = [state.cadence for state in config.workflow.states.values() if state.consumer == self.name]
+        return own or [self.cadence]
+
+    def next_due(self, config: Config, now: float) -> float:
+        return min(cadence.next_after(now) for cadence in self.cadences(config))
+
+    def woken_by(self, topics: Collection[str]) -> bool:
+        wanted = (*self.consumes, *self.wakes_on)
+        return any(pattern == ANYTHING or covers(pattern, topic) for topic in topics for pattern in wanted)

@@ -1,0 +1,47 @@
+from headrace.context import Base, Context
+from headrace.context.branches import their_commits
+from headrace.git.port import Conflict
+from headrace.jobs.job import Job, Pass
+from headrace.model.item import Item
+from headrace.model.records import Role, Topic
+from headrace.model.verdict import Move
+from headrace.model.workflow import APPROVED, CHECKING, DONE, GATE
+
+
+class Lookout(Job):
+    """Looks at the repositories that have work in flight, for what people have done there by hand."""
+
+    name = "lookout"
+    role = Role.MONITOR
+    wakes_on = (Topic.BASE,)
+
+    def run_once(self, context: Context) -> Pass:
+        tally = Pass()
+        built = [item for item in context.store.items.unfinished() if item.head and not item.landing]
+        for product in context.config.products:
+            items = [item for item in built if item.product == product]
+            if items:
+                with tally.minding(product):
+                    self._look(context, items, context.base(product), tally)
+        return tally
+
+    def _look(self, context: Context, items: list[Item], base: Base, tally: Pass) -> None:
+        for item in items:
+            if move := merged_by_hand(context, item, base):
+                tally.apply(context, item, move)
+            elif item.state in (CHECKING, GATE, APPROVED) and their_commits(context, item):
+                context.store.database.announce(item.state)  # its consumer deals with them
+
+
+def merged_by_hand(context: Context, item: Item, base: Base) -> Move | None:
+    repository = context.repository(item.product)
+    if item.head is None or item.pushed is None:
+        return None
+    if not repository.contains(base.commit, item.head):
+        # A squash leaves no ancestry. Its signs are a deleted branch, and a change that would now add nothing.
+        if repository.upstream(item.branch) is not None or not repository.changes(base.commit, item.head):
+            return None
+        merged = repository.merge(base.commit, item.head, "Trial merge")
+        if isinstance(merged, Conflict) or repository.tree(merged) != repository.tree(base.commit):
+            return None
+    return Move(DONE, "merged-by-hand", f"{base.name} has its change", {"landed": base.commit}, by_hand=True)

@@ -1,0 +1,133 @@
+from dataclasses import replace
+
+from headrace.context import Context
+from headrace.forges.port import Landed, Landing, Light
+from headrace.git.port import Push
+from headrace.jobs.job import Job, Pass
+from headrace.jobs.lookout import merged_by_hand
+from headrace.jobs.pushes import new_commits
+from headrace.jobs.trials import RUNNING, Trying, merge_message
+from headrace.model.floor import Floor
+from headrace.model.gate import not_landable
+from headrace.model.item import Item
+from headrace.model.note import Note, NoteKind
+from headrace.model.order import landing_order
+from headrace.model.records import Ask, Role, Topic
+from headrace.model.run import Trial
+from headrace.model.setbacks import rework
+from headrace.model.times import MINUTE
+from headrace.model.verdict import Kind, Move, Verdict, Wait, amend, command
+from headrace.model.workflow import APPROVED, CANCELLED, CHECKING, DONE
+
+TRY_AGAIN = {Push.CHECKOUT_DIRTY: 10.0, Push.REFUSED: 5 * MINUTE}
+KEEPS_ITS_TURN = ("checks-running", "checks-queued", "awaits-checks")
+
+
+class Merger(Job):
+    """Lands each product's approved changes in order, one at a time, each tested on the base that it lands on."""
+
+    name = "merger"
+    role = Role.CONSUMER
+    consumes = (APPROVED,)
+    wakes_on = (DONE, CANCELLED, Topic.RUN_ENDED, Topic.BASE, Topic.CONTROL)
+
+    def __init__(self) -> None:
+        # By item and version: a landing that failed, and when to try it again. A person's `retry` ends the wait.
+        self.rebuffed: dict[tuple[int, int], tuple[float, Wait]] = {}
+
+    def run_once(self, context: Context) -> Pass:
+        tally = Pass()
+        floor = context.store.floor()
+        self.rebuffed = {key: rebuff for key, rebuff in self.rebuffed.items() if rebuff[0] > floor.now}
+        approved = [item for item in landing_order(floor.items) if item.state == APPROVED]
+        has_the_turn: dict[str, Item] = {}
+        # What has begun goes first.
+        for item in sorted(approved, key=lambda item: (not item.landing, floor.run_of(item) is None)):
+            with tally.minding(item.subject):
+                if not item.landing and (verdict := not_landable(item, floor)):
+                    tally.apply(context, item, verdict)
+                elif ahead := has_the_turn.get(item.product):
+                    tally.wait(item.subject, Wait("waits-its-turn", f"item {ahead.id} lands first", logged=True))
+                else:
+                    has_the_turn[item.product] = item
+                    if self._steps_aside(context, item, floor, tally):
+                        del has_the_turn[item.product]
+        return tally
+
+    def _steps_aside(self, context: Context, item: Item, floor: Floor, tally: Pass) -> bool:
+        """Take the item as far as it goes. True if it is stuck for a reason that need not stop the next."""
+        if rebuff := self.rebuffed.get((item.id, item.version)):
+            tally.wait(item.subject, rebuff[1])
+            tally.again(rebuff[0] - floor.now)
+            return True
+        if item.landing:
+            self._land(context, item, tally)
+            return False
+        if floor.run_of(item):
+            tally.wait(item.subject, RUNNING)
+            return False
+        trying = Trying(context, item, context.base(item.product, within=0), floor, tally, "merge")
+        verdict = self._tested(trying)
+        if isinstance(verdict, Trial):
+            self._land(context, context.move(trying.item, amend({"landing": True})), tally)
+            return False
+        tally.apply(context, trying.item, verdict)
+        return isinstance(verdict, Wait) and verdict.code not in KEEPS_ITS_TURN
+
+    def _tested(self, trying: Trying) -> Trial | Verdict:
+        context, item = trying.context, trying.item
+        if move := merged_by_hand(context, item, trying.base) or new_commits(context, item, trying.floor):
+            return move
+        trial = trying.verdict(on_present_base=True)
+        if not isinstance(trial, Trial):
+            return trial
+        if not set(trying.item.pack) <= set(item.pack):
+            return Move(CHECKING, "protected-path", "a path that it changes has become protected")
+        signal = context.forge(item.product).clearance(_landing(item, trying.base.name, trial))
+        if signal.light is Light.RED:
+            log = Note(NoteKind.CHECKS, signal.detail)
+            return rework(trying.item, "merge", "checks-failed", "a check on the forge is red", log, trying.floor)
+        if signal.light is Light.PENDING:
+            trying.tally.again(MINUTE / 2)
+            return Wait("awaits-checks", signal.detail)
+        return trial
+
+    def _land(self, context: Context, item: Item, tally: Pass) -> None:
+        """Past the merge intent. After a crash this runs again, and the forge says what happened."""
+        trial = context.store.trials.find(item.trial)
+        assert trial is not None
+        landed = context.forge(item.product).land(_landing(item, context.known_base(item.product).name, trial))
+        if landed.outcome is Push.DONE:
+            self._record(context, item, trial, landed)
+            tally.count("merged")
+            return
+        with context.store.transaction():
+            item = context.store.items.get(item.id)  # a hold or a cancel may have come too late, and applies now
+            item = context.move(
+                item, Move(CANCELLED if item.doomed else None, item.doomed or "", changes={"landing": False})
+            )
+        if item.finished or landed.outcome is Push.MOVED:
+            tally.count("not-landed")
+            return
+        code = "push-refused" if landed.outcome is Push.REFUSED else landed.outcome.value
+        wait = Wait(code, landed.detail, command("retry", item.id), Kind.FAULT)
+        self.rebuffed[item.id, item.version] = (context.clock.now() + TRY_AGAIN[landed.outcome], wait)
+        tally.wait(item.subject, wait)
+
+    def _record(self, context: Context, item: Item, trial: Trial, landed: Landed) -> None:
+        store, commit = context.store, landed.commit or trial.commit
+        context.base(item.product, within=0)  # what comes after this item must start from a base that has it
+        with store.transaction():
+            item = store.items.get(item.id)
+            context.move(item, Move(DONE, "landed", commit, {"landing": False, "landed": commit}))
+            store.journal.about(item, "merged", "landed", context.actor, f"{trial.head} as {commit}")
+            if not landed.as_tested:
+                detail = f"{commit[:12]} landed, whose tree differs from the tested {trial.commit[:12]}. Check the base"
+                fault = Ask(
+                    f"untested:{item.id}", Kind.FAULT, item.subject, "landed-untested", detail, context.clock.now()
+                )
+                store.asks.put(replace(fault, product=item.product, item=item.id), context.actor)
+
+
+def _landing(item: Item, base: str, trial: Trial) -> Landing:
+    return Landing(item.branch, trial.head, base, trial.base, trial.commit, merge_message(item))

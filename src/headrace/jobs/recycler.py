@@ -1,0 +1,21 @@
+from headrace.context import Context
+from headrace.jobs.job import Job, Pass
+from headrace.model.records import Role
+from headrace.model.setbacks import recycle
+from headrace.model.workflow import FAILED
+
+
+class Recycler(Job):
+    """Sends failed work back to triage once it has sat idle, and parks it on the third failure."""
+
+    name = "failed-recycler"
+    role = Role.CONSUMER
+    consumes = (FAILED,)
+
+    def run_once(self, context: Context) -> Pass:
+        tally = Pass()
+        floor = context.store.floor()
+        for item in floor.items_in(*self.consumes):
+            with tally.minding(item.subject):
+                tally.apply(context, item, recycle(item, floor))
+        return tally

@@ -1,0 +1,103 @@
+from collections.abc import Callable, Collection
+
+from headrace import roadmap
+from headrace.context import Context
+from headrace.context.candidates import Offer, offer
+from headrace.context.plans import roadmap_bytes, roadmap_file
+from headrace.git.port import Push
+from headrace.jobs.job import Job, Pass
+from headrace.jobs.skips import log_skips
+from headrace.model.milestone import Mark
+from headrace.model.planning import Plan, fulfilled
+from headrace.model.product import Status
+from headrace.model.records import Role, Topic
+from headrace.model.times import MINUTE, Cadence
+from headrace.model.verdict import Kind, Wait, amend
+from headrace.model.workflow import APPROVED, DONE
+
+STRIKES = "product-strikes"
+
+Edit = Callable[[bytes, Collection[str]], bytes]
+
+
+class Ticker(Job):
+    """Writes to a roadmap what no merge carried: late ticks, a kill's strikes, and their undoing at a revival."""
+
+    name = "ticker"
+    role = Role.CONSUMER
+    wakes_on = (DONE, Topic.CONTROL)
+    cadence = Cadence.every(5 * MINUTE)
+
+    def run_once(self, context: Context) -> Pass:
+        tally = Pass()
+        for product in context.config.products.values():
+            if product.roadmap is not None and product.tick:
+                with tally.minding(product.name):
+                    self._bring_up_to_date(context, product.name, tally)
+        return tally
+
+    def _bring_up_to_date(self, context: Context, product: str, tally: Pass) -> None:
+        status, strikes = context.store.products.status(product), context.store.memos.get(STRIKES, product)
+        grave = context.store.products.grave(context.product(product))
+        if status is Status.KILLED and not (strikes and strikes["written"] == grave):
+            self._strike(context, offer(context, product), grave, tally)
+        elif status is Status.LIVE and strikes:
+            plan = offer(context, product).plan
+            if _write(
+                context, plan, roadmap.unstrike, strikes["keys"], "Reopen the milestones of a revived product", tally
+            ):
+                context.store.memos.forget(STRIKES, product)
+        elif status is Status.LIVE and context.store.items.awaits_a_tick(product):
+            self._tick(context, offer(context, product), tally)
+
+    def _strike(self, context: Context, offered: Offer, grave: int | None, tally: Pass) -> None:
+        plan, memos = offered.plan, context.store.memos
+        log_skips(context, offered)
+        earlier = (memos.get(STRIKES, plan.product) or {}).get("keys", [])
+        open_now = [plan.source_key(each) for each in plan.roadmap.milestones if each.status is Mark.OPEN]
+        keys = sorted({*earlier, *(key for key in open_now if not fulfilled(offered.latest.get(key)))})
+        # Remembered first, so that a crash leaves no strike that a revival cannot take back.
+        memos.put(STRIKES, plan.product, {"keys": keys, "written": None})
+        if _write(context, plan, roadmap.strike, keys, "Strike the milestones of a killed product", tally):
+            memos.put(STRIKES, plan.product, {"keys": keys, "written": grave})
+
+    def _tick(self, context: Context, offered: Offer, tally: Pass) -> None:
+        plan = offered.plan
+        due = {key: item for key, item in offered.latest.items() if fulfilled(item) and not item.ticked}
+        missing = due.keys() & {plan.source_key(milestone) for milestone in plan.open}
+        # A commit on the base would void the tested merge of whatever is about to land.
+        if missing and any(
+            item.product == plan.product and not item.holds for item in context.store.floor().items_in(APPROVED)
+        ):
+            missing_written = False
+        else:
+            missing_written = _write(context, plan, roadmap.tick, missing, "Tick landed milestones", tally)
+        for key, item in due.items():
+            if missing_written or key not in missing:
+                tally.apply(context, item, amend({"ticked": True}))
+
+
+def _write(context: Context, plan: Plan, edit: Edit, source_keys: Collection[str], message: str, tally: Pass) -> bool:
+    """Commit an edit of the roadmap to the base. True once the base has it."""
+    product, repository = plan.product, context.repository(plan.product)
+    base = context.known_base(product)
+    path, blob = roadmap_file(context, product, base.commit)
+    if path is None or blob is None or not source_keys:
+        return True
+    before = roadmap_bytes(context, product, blob)
+    after = edit(before, [plan.by_source_key[key].key for key in source_keys if key in plan.by_source_key])
+    if after == before:
+        return True
+    commit = repository.commit(base.commit, [base.commit], {path: after}, message)
+    pushed = repository.push(base.name, commit, base.commit)
+    if pushed.outcome is Push.DONE:
+        context.store.journal.write("roadmap-written", product, edit.__name__, context.actor, message, product=product)
+        tally.count(edit.__name__)
+    elif pushed.outcome is Push.MOVED:
+        tally.count("raced")
+        tally.again(0)
+    else:
+        code = "push-refused" if pushed.outcome is Push.REFUSED else pushed.outcome.value
+        tally.wait(product, Wait(code, f"{path} cannot be written: {pushed.detail}", kind=Kind.FAULT))
+    context.base(product, within=0)
+    return pushed.outcome is Push.DONE

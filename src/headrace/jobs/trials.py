@@ -1,0 +1,168 @@
+"""Trying a change: merge it onto the base, run the checks on the result, and say whose fault a red one is."""
+
+from dataclasses import dataclass, replace
+
+from headrace import roadmap
+from headrace.context import Base, Context
+from headrace.context.branches import protected_paths
+from headrace.context.environment import scrubbed
+from headrace.context.plans import plan_at, roadmap_bytes, roadmap_file
+from headrace.git.port import Conflict
+from headrace.jobs.briefing import conflict_note
+from headrace.jobs.job import Pass
+from headrace.jobs.spawning import author_of, item_env, new_run, sandbox_for, shell_launch, start
+from headrace.model.checks import Proof, proof, recipe, red_runs
+from headrace.model.floor import Floor
+from headrace.model.item import Item
+from headrace.model.note import Note, NoteKind
+from headrace.model.refusal import Refusal
+from headrace.model.run import Run, RunKind, Trial
+from headrace.model.setbacks import rework, send_back
+from headrace.model.sighting import Exit
+from headrace.model.times import HOUR, MINUTE
+from headrace.model.verdict import Kind, Verdict, Wait, amend, command
+from headrace.runner.port import Stream
+
+EXCERPT = 8000
+RED_BASE_RETRY = HOUR  # a base can be red for a reason that passes without a commit
+RUNNING = Wait("checks-running", "its checks are running", logged=True)
+
+
+@dataclass
+class Trying:
+    """One item's trial in one pass. `item` is kept as the store has it."""
+
+    context: Context
+    item: Item
+    base: Base
+    floor: Floor
+    tally: Pass
+    where: str  # the kind of failure that too much rework becomes
+
+    def verdict(self, *, on_present_base: bool) -> Trial | Verdict:
+        """The trial, once it is green."""
+        if self.floor.run_of(self.item):
+            return RUNNING
+        trial = self.context.store.trials.find(self.item.trial)
+        stale = trial is None or (trial.head, trial.recipe) != (self.item.head, self._recipe)
+        if trial is None or stale or (on_present_base and trial.base != self.base.commit):
+            return self._begin()
+        return self._judge(trial)
+
+    @property
+    def _recipe(self) -> str:
+        return recipe(self.context.product(self.item.product), author_of(self.context, self.item))
+
+    def _begin(self) -> Trial | Verdict:
+        context, item, base = self.context, self.item, self.base
+        assert item.head is not None
+        repository = context.repository(item.product)
+        merged = repository.merge(base.commit, item.head, merge_message(item))
+        if isinstance(merged, Conflict):
+            detail = f"it conflicts with {base.name} in {', '.join(merged.paths[:10])}"
+            return send_back(item, "conflict", detail, conflict_note(merged), self.floor)
+        commit = self._ticked(merged)
+        repository.keep(f"trials/{item.id}", commit)
+        pack = protected_paths(context, item.product, item.head)
+        trial = Trial(item.product, item.id, item.head, base.commit, commit, self._recipe, context.clock.now())
+        with context.store.transaction():
+            trial = context.store.trials.add(trial)
+            self.item = self.tally.apply(context, item, amend({"trial": trial.id, "pack": pack}))
+        return self._judge(trial)
+
+    def _ticked(self, merged: str) -> str:
+        """The merge with its milestone ticked, so that the tick is tested and lands with it."""
+        context, item = self.context, self.item
+        if not (item.milestone and not item.partial and context.product(item.product).tick):
+            return merged
+        path, blob = roadmap_file(context, item.product, merged)
+        if path is None or blob is None or item.head is None or not context.forge(item.product).ticks_in_merge:
+            return merged
+        try:
+            milestone = plan_at(context, item.product, self.base.commit).by_source_key.get(item.milestone)
+            ticked = roadmap.tick(roadmap_bytes(context, item.product, blob), [milestone.key] if milestone else [])
+        except (Refusal, roadmap.RoadmapError):
+            return merged  # nothing waits for a tick, and the planner reports the roadmap
+        parents = [self.base.commit, item.head]
+        return context.repository(item.product).commit(merged, parents, {path: ticked}, merge_message(item))
+
+    def _judge(self, trial: Trial) -> Trial | Verdict:
+        if not self.context.product(trial.product).checks:
+            return trial
+        runs = self.context.store.runs.of_trial(trial.id)
+        match proof(runs):
+            case Proof.OPEN:
+                return self._run(trial)
+            case Proof.RED:
+                return self._blame(trial, runs)
+        return trial
+
+    def _blame(self, trial: Trial, runs: list[Run]) -> Trial | Verdict:
+        """Red on the bare base too is nobody's fault."""
+        store, now = self.context.store, self.context.clock.now()
+        if trial.base != self.base.commit and self._base_was_red(trial):
+            return self._begin()
+        bare = store.trials.of_base(trial.product, trial.base, trial.recipe) or store.trials.add(
+            Trial(trial.product, None, trial.base, trial.base, trial.base, trial.recipe, now)
+        )
+        bare_runs = store.runs.of_trial(bare.id)
+        running = any(run.live for run in bare_runs)
+        match proof(bare_runs):
+            case Proof.OPEN:
+                return RUNNING if running else self._run(bare)
+            case Proof.RED:
+                if not running and now - bare_runs[-1].started_at >= RED_BASE_RETRY:
+                    self._run(bare)
+                return self._red_base(bare_runs)
+        if proof(bare_runs[:-1]) is Proof.RED and bare_runs[-1].started_at > trial.made_at:
+            return self._begin()  # the base has recovered since this trial
+        last = (red_runs(runs) or runs)[-1]
+        return rework(self.item, self.where, "checks-failed", last.detail, evidence(self.context, last), self.floor)
+
+    def _base_was_red(self, trial: Trial) -> bool:
+        bare = self.context.store.trials.of_base(trial.product, trial.base, trial.recipe)
+        return bare is not None and proof(self.context.store.runs.of_trial(bare.id)) is Proof.RED
+
+    def _red_base(self, runs: list[Run]) -> Wait:
+        last = (red_runs(runs) or runs)[-1]
+        detail = f"{self.base.name} fails its own checks: {last.detail}. Mend it, or land a change that does"
+        self.tally.wait(self.item.product, Wait("base-red", detail, command("logs", "--run", last.id), Kind.FAULT))
+        self.tally.again(5 * MINUTE)
+        return Wait("base-red", detail, command("retry", self.item.id))
+
+    def _run(self, trial: Trial) -> Wait:
+        context, item = self.context, self.item
+        product, team = context.product(item.product), author_of(context, item)
+        live = [run for run in context.store.runs.live() if run.kind is RunKind.CHECK and run.product == product.name]
+        if len(live) >= max(product.slots, 1):
+            return Wait("checks-queued", f"every slot of {product.name} is running checks", logged=True)
+        run = replace(
+            new_run(context, RunKind.CHECK, product.name, trial.commit),
+            item=trial.item,
+            team=team.name if team else None,
+            trial=trial.id,
+        )
+        env = scrubbed(context.config, context.world.environ, team) | (item_env(item) if trial.item else {})
+        launch = shell_launch(
+            context, run, Base(self.base.name, trial.base), product.checks, env, sandbox_for(context, team)
+        )
+        with context.store.transaction():
+            # The checker and the merger may both want the bare base at once.
+            if any(other.live for other in context.store.runs.of_trial(trial.id)):
+                return RUNNING
+            context.store.runs.record(run, context.actor)
+            self.item = context.move(item, amend({"run": run.id if trial.item else item.run}))
+        self.tally.count("checks-started")
+        start(context, launch)
+        return RUNNING
+
+
+def merge_message(item: Item) -> str:
+    return f"{item.title}\n\nHeadrace-Item: {item.id}"
+
+
+def evidence(context: Context, run: Run) -> Note:
+    """A bounded excerpt of a red run, and where the whole of it is."""
+    stream = Stream.SETUP if run.exit is Exit.SETUP_FAILED else Stream.OUT
+    place, excerpt = context.runner.log_path(run.id, stream), context.runner.tail(run.id, stream, EXCERPT)
+    return Note(NoteKind.CHECKS, f"{run.detail}. The whole log is {place}. It ends:\n{excerpt}")

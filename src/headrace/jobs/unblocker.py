@@ -1,0 +1,22 @@
+from headrace.context import Context
+from headrace.jobs.job import Job, Pass
+from headrace.model.blocks import unblock
+from headrace.model.records import Role, Topic
+from headrace.model.workflow import BLOCKED_DECISION, BLOCKED_ISSUE, BLOCKED_PERMISSION, CANCELLED, DONE, PARKED
+
+
+class Unblocker(Job):
+    """Frees what a finished item, a grant or a standing answer settles, so that it never reaches a person."""
+
+    name = "unblocker"
+    role = Role.CONSUMER
+    consumes = (BLOCKED_ISSUE, BLOCKED_PERMISSION, BLOCKED_DECISION, PARKED)
+    wakes_on = (DONE, CANCELLED, Topic.CONTROL)
+
+    def run_once(self, context: Context) -> Pass:
+        tally = Pass()
+        floor, standing = context.store.floor(), context.store.products.standing()
+        for item in floor.items_in(*self.consumes):
+            with tally.minding(item.subject):
+                tally.apply(context, item, unblock(item, floor, standing, context.store.items.notes(item.id)))
+        return tally
