@@ -1,0 +1,1 @@
+"""What a person can do. Every front end calls these."""

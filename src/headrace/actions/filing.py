@@ -1,0 +1,99 @@
+"""Filing work on a person's word."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from headrace.actions.done import Done, unchanged
+from headrace.context import Context
+from headrace.model.admission import MAX_TITLE, Filing, checked_text, one_line
+from headrace.model.item import Item, Source
+from headrace.model.records import Ask
+from headrace.model.refusal import Refusal
+from headrace.model.verdict import Kind, Wait
+
+
+def add(
+    context: Context, product: str, title: str, body: str = "", assign: Sequence[str] = (), after: Sequence[int] = ()
+) -> Item:
+    return admitted(context, persons_filing(context, product, title, body, assign, after))
+
+
+def persons_filing(
+    context: Context, product: str, title: str, body: str = "", assign: Sequence[str] = (), after: Sequence[int] = ()
+) -> Filing:
+    return Filing(
+        context.product(product).name,
+        one_line(checked_text(title, "title", MAX_TITLE)),
+        Source.PERSON,
+        "person",
+        f"person:{context.world.random_id()}",
+        checked_text(body, "body", required=False),
+        asked=True,
+        assignees=tuple(dict.fromkeys(context.team(team).name for team in assign)),
+        after=tuple(dict.fromkeys(context.store.items.get(other).id for other in after)),
+    )
+
+
+def admitted(context: Context, filing: Filing) -> Item:
+    filed = context.store.admit(filing, context.actor)
+    if isinstance(filed, Wait):
+        context.store.journal.write(
+            "refused", filing.product, filed.code, context.actor, filing.title, product=filing.product
+        )
+        mend = f" To go on: {filed.command}" if filed.command else ""
+        raise Refusal(filed.code, f'"{filing.title}" was not filed: {filed.detail}.{mend}')
+    return filed
+
+
+def file_again(context: Context, item: Item) -> Item:
+    """The next generation of a finished item."""
+    product = context.product(item.product)
+    return admitted(
+        context,
+        Filing(
+            item.product,
+            item.title,
+            item.source,
+            item.producer,
+            item.key,
+            item.body,
+            asked=True,
+            again=True,
+            assignees=tuple(team for team in item.assignees if team in product.teams),
+            after=item.after,
+            milestone=item.milestone,
+            part=item.part,
+        ),
+    )
+
+
+def accept(context: Context, number: int) -> Done:
+    """File what an agent proposed."""
+    with context.store.transaction():
+        ask = _ask(context, number)
+        if ask.kind is not Kind.PROPOSAL or ask.item is None or ask.product is None:
+            raise Refusal("not-a-proposal", f"Entry {number} is no proposal. `headrace inbox` shows what settles it.")
+        if not context.store.asks.settle(ask, "accepted", context.actor):
+            return unchanged(ask.subject, "settled", f"proposal {number} has been settled already")
+        origin = context.store.items.get(ask.item)
+        filing = Filing(ask.product, ask.title, Source.AGENT, "agent", f"proposal:{ask.id}", ask.detail, asked=True)
+        if origin.state != "cancelled":
+            filing = replace(filing, after=(origin.id,))
+        if ask.code == "remaining":
+            filing = replace(filing, milestone=origin.milestone, part=origin.part + 1)
+        item = admitted(context, filing)
+        return Done(item.subject, "filed", f"filed: {item.title}")
+
+
+def dismiss(context: Context, number: int) -> Done:
+    ask = _ask(context, number)
+    if context.store.asks.settle(ask, "dismissed", context.actor):
+        return Done(ask.subject, "dismissed", f"dismissed: {ask.detail}")
+    return unchanged(ask.subject, "settled", f"entry {number} has been settled already")
+
+
+def _ask(context: Context, number: int) -> Ask:
+    ask = context.store.asks.find(number)
+    if ask is None:
+        raise Refusal("no-such-entry", f"The inbox has no entry {number}. `headrace inbox` shows those that it has.")
+    return ask

@@ -1,0 +1,53 @@
+"""Killing, archiving and reviving a product."""
+
+from headrace.actions.done import Done, unchanged
+from headrace.actions.steering import cancel
+from headrace.context import Context
+from headrace.model.admission import checked_text
+from headrace.model.item import Item
+from headrace.model.product import Decision, Status
+from headrace.model.verdict import amend
+
+VERBS = {Status.KILLED: "kill", Status.ARCHIVED: "archive", Status.LIVE: "revive"}
+
+
+def set_status(context: Context, name: str, status: Status, reason: str) -> Done:
+    """One transaction records the decision and cancels all that it concerns."""
+    store, product, reason = context.store, context.product(name), checked_text(reason, "reason")
+    with store.transaction():
+        if store.products.status(name) is status:
+            return unchanged(name, status.code, f"it is {status} already")
+        store.products.set_status(
+            product, status, Decision(context.clock.now(), VERBS[status], name, name, reason, context.actor)
+        )
+        if status is Status.LIVE:
+            _reopen(context, name)
+            return Done(name, "revived", "revived: its milestones may be filed again")
+        results = [cancel(context, item, status.code, reason) for item in would_cancel(context, name)]
+        for ask in store.asks.open():
+            if ask.product in _bound(context, name):
+                store.asks.settle(ask, status.code, context.actor)
+    landing = [done.subject for done in results if done.code == "already-landing"]
+    detail = f"{status}, and {len(results) - len(landing)} of its items cancelled"
+    if landing:
+        return Done(
+            name, "already-landing", f"{detail}. Item {landing[0]} is already landing, and is cancelled if that fails"
+        )
+    return Done(name, status.code, detail)
+
+
+def would_cancel(context: Context, name: str) -> list[Item]:
+    return [item for item in context.store.items.unfinished() if item.product in _bound(context, name)]
+
+
+def _bound(context: Context, name: str) -> list[str]:
+    """Status binds to the repository, so products that share one share their fate."""
+    identity = context.product(name).identity
+    return [other.name for other in context.config.products.values() if other.identity == identity]
+
+
+def _reopen(context: Context, name: str) -> None:
+    for product in _bound(context, name):
+        for status in (Status.KILLED, Status.ARCHIVED):
+            for item in context.store.items.cancelled_for(product, status.code):
+                context.move(item, amend({"refile": True}))

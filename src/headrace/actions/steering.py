@@ -1,0 +1,130 @@
+"""Steering items. A command over several of them does all of it or none."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from headrace.actions.done import Done, unchanged
+from headrace.actions.filing import file_again
+from headrace.context import Context
+from headrace.model import holds
+from headrace.model.item import Hold, Item
+from headrace.model.order import cycle
+from headrace.model.refusal import Refusal
+from headrace.model.routing import unroutable
+from headrace.model.verdict import Move, amend
+from headrace.model.workflow import (
+    APPROVED,
+    CANCELLED,
+    CHECKING,
+    DONE,
+    FAILED,
+    PARKED,
+    PICKED_UP,
+    TRIAGE_REQUEST,
+    covers,
+)
+
+Action = Callable[[Context, Item], Done]
+
+
+def each(context: Context, action: Action, numbers: Sequence[int]) -> list[Done]:
+    with context.store.transaction():
+        return [action(context, context.store.items.get(number)) for number in dict.fromkeys(numbers)]
+
+
+def hold(context: Context, item: Item) -> Done:
+    if item.finished:
+        return too_late(item)
+    if Hold.PERSON in item.holds:
+        return unchanged(item.subject, "held", f"it is held already, and {holds.effect_of_hold(item)}")
+    context.move(item, holds.hold(item, Hold.PERSON))
+    return Done(item.subject, "already-landing" if item.landing else "held", f"held: {holds.effect_of_hold(item)}")
+
+
+def release(context: Context, item: Item) -> Done:
+    if item.finished:
+        return too_late(item)
+    if Hold.PERSON not in item.holds:
+        other = holds.held(item)
+        return unchanged(item.subject, "held" if other else "not-held", other.detail if other else "it is not held")
+    other = holds.held(context.move(item, holds.release(item, Hold.PERSON)))
+    return Done(item.subject, "released", f"released, but still held: {other.detail}" if other else "released")
+
+
+def cancel(context: Context, item: Item, code: str = "cancelled", detail: str = "") -> Done:
+    if item.finished:
+        return too_late(item)
+    if item.landing:
+        context.move(item, amend({"doomed": code}))
+        return Done(item.subject, "already-landing", "it is already landing, and is cancelled only if that fails")
+    context.move(item, Move(CANCELLED, code, detail, by_hand=True))
+    ending = ", and its run is being ended" if item.state == PICKED_UP else ""
+    kept = f". Its branch {item.branch} stays" if item.head else ""
+    return Done(item.subject, "cancelled", f"cancelled{ending}{kept}")
+
+
+def retry(context: Context, item: Item) -> Done:
+    store = context.store
+    unticked = store.asks.by_key(f"unticked:{item.id}")
+    if item.state == CANCELLED or (unticked and store.asks.settle(unticked, "retried", context.actor)):
+        return Done(item.subject, "filed", f"filed anew as item {file_again(context, item).id}")
+    if item.state == DONE:
+        return too_late(item)
+    if item.state == PARKED or covers(FAILED, item.state):
+        context.move(item, Move(TRIAGE_REQUEST, "retried", changes={"failures": 0}))
+        return Done(item.subject, "retried", "sent back to triage, with its failures forgotten")
+    codes = {reason.code for reason in store.reasons.about(item.subject)}
+    trial = store.trials.find(item.trial)
+    if "base-red" in codes and trial and item.state in (CHECKING, APPROVED):
+        store.trials.add(
+            replace(trial, id=0, item=None, head=trial.base, commit=trial.base, made_at=context.clock.now())
+        )
+        context.move(item, Move(None, "retried", changes={"trial": None}))
+        return Done(item.subject, "retried", "it and the base will be checked again")
+    if codes & {"checkout-dirty", "push-refused", "effect-failing"}:
+        store.outbox.hurry()
+        context.move(item, Move(None, "retried"))
+        return Done(item.subject, "retried", "it will be tried again now")
+    return unchanged(item.subject, "not-failed", f"it is {item.state}, and has not failed")
+
+
+def assign(context: Context, number: int, teams: Sequence[str]) -> Done:
+    assignees = tuple(dict.fromkeys(context.team(team).name for team in teams))
+    with context.store.transaction():
+        item = context.store.items.get(number)
+        if item.finished:
+            return too_late(item)
+        if item.assignees == assignees:
+            return unchanged(item.subject, "assigned", f"it is assigned to {', '.join(assignees)} already")
+        item = context.move(item, Move(None, "assigned", ", ".join(assignees), {"assignees": assignees}))
+    detail = f"assigned to {', '.join(assignees)}"
+    if wait := unroutable(item, context.config):
+        return Done(item.subject, wait.code, f"{detail}, but {wait.detail}, so triage will route it")
+    return Done(item.subject, "assigned", detail + (". Its live run goes on" if item.state == PICKED_UP else ""))
+
+
+def after(context: Context, number: int, others: Sequence[int]) -> Done:
+    with context.store.transaction():
+        item = context.store.items.get(number)
+        wanted = tuple(dict.fromkeys([*item.after, *(context.store.items.get(other).id for other in others)]))
+        if item.finished:
+            return too_late(item)
+        if wanted == item.after:
+            return unchanged(item.subject, "waits-for-item", "it comes after those already")
+        if item.landing:
+            raise Refusal("already-landing", f"Item {item.id} is already landing.")
+        names = ", ".join(map(str, wanted))
+        context.move(item, Move(None, "after", names, {"after": wanted}))
+        refuse_cycle(context)
+    begun = ". It has begun, so this holds its next dispatch and its landing" if item.head or item.run else ""
+    return Done(item.subject, "waits-for-item", f"comes after {names}{begun}")
+
+
+def refuse_cycle(context: Context) -> None:
+    """Call it in the transaction that made the waits, which the refusal then undoes."""
+    if circle := cycle(context.store.floor().items):
+        raise Refusal("cycle", f"That would make a cycle: {circle}. Nothing was changed.")
+
+
+def too_late(item: Item) -> Done:
+    return unchanged(item.subject, item.state, f"it is {item.state}")

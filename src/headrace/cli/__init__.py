@@ -1,0 +1,133 @@
+"""The command line. It is thin: it parses, calls an action or a report, and prints."""
+
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from headrace import __version__
+from headrace.cli.frame import common_options
+from headrace.cli.output import refuse
+from headrace.model.refusal import BadInput, Refusal
+
+# A command's module loads only when that command runs. Each entry is `module:function`.
+SECTIONS = {
+    "Start": {
+        "init": "setup:init",
+        "check": "setup:check",
+        "up": "up:up",
+        "schema": "setup:schema",
+    },
+    "Look": {
+        "status": "looking:status",
+        "inbox": "looking:inbox",
+        "why": "looking:why",
+        "list": "looking:list_",
+        "show": "looking:show",
+        "logs": "records:logs",
+        "fleet": "records:fleet",
+        "journal": "records:journal",
+    },
+    "Steer": {
+        "add": "steering:add",
+        "hold": "steering:hold",
+        "release": "steering:release",
+        "cancel": "steering:cancel",
+        "retry": "steering:retry",
+        "assign": "steering:assign",
+        "after": "steering:after",
+        "pause": "steering:pause",
+        "resume": "steering:resume",
+    },
+    "Settle": {
+        "answer": "settling:answer",
+        "grant": "settling:grant",
+        "standing": "settling:standing",
+        "accept": "settling:accept",
+        "dismiss": "settling:dismiss",
+    },
+    "The gate": {
+        "gate": "gate:gate",
+        "diff": "gate:diff",
+        "order": "gate:order",
+        "approve": "gate:approve",
+        "reject": "gate:reject",
+    },
+    "Products": {
+        "roadmap": "products:roadmap",
+        "pull": "products:pull",
+        "product": "products:product",
+        "decisions": "products:decisions",
+    },
+    "For agents": {
+        "report": "report:report",
+    },
+}
+COMMANDS = {name: place for section in SECTIONS.values() for name, place in section.items()}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module, function = COMMANDS[cmd_name].split(":")
+        command: click.Command = getattr(import_module(f"headrace.cli.{module}"), function)
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            near = get_close_matches(args[0], COMMANDS, 1)
+            ctx.fail(f"There is no command {args[0]!r}." + (f" Did you mean {near[0]}?" if near else ""))
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in SECTIONS.items():
+            commands = [(name, self.get_command(ctx, name)) for name in names]
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(10), each.get_short_help_str(66)) for name, each in commands if each])
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="headrace", message="%(prog)s %(version)s")
+@common_options
+def headrace() -> None:
+    """Roadmaps and labelled issues go in. Tested changes wait at a gate, and land in the order you chose.
+
+    \b
+    Try it with no account:    headrace demo
+    In your own repository:    headrace init && headrace up
+    """
+
+
+def main(args: list[str] | None = None) -> NoReturn:
+    args = sys.argv[1:] if args is None else args
+    as_json = "--json" in args
+    try:
+        status = headrace.main(args, "headrace", standalone_mode=False) or 0
+        sys.stdout.flush()
+    except Refusal as refusal:
+        status = refuse(refusal, as_json=as_json)
+    except click.UsageError as error:
+        if as_json:
+            refuse(BadInput("usage", error.format_message()), as_json=True)
+        else:
+            error.show()
+        status = error.exit_code
+    except click.Abort:
+        status = 130
+    except BrokenPipeError:
+        # The reader has had enough. Python would complain of it once more on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 0
+    except OSError as error:
+        status = refuse(Refusal("system-error", f"{error}. Check that path, and the free disk."), as_json=as_json)
+    sys.exit(status)

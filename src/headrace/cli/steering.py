@@ -1,0 +1,117 @@
+"""Commands that file and steer items."""
+
+import click
+
+from headrace.actions import filing, pausing, steering
+from headrace.cli.frame import DURATION, ITEM, common_options, factory
+from headrace.cli.output import emit, emit_done, say
+
+items = click.argument("numbers", metavar="ITEM...", type=ITEM, nargs=-1, required=True)
+team_option = click.option("--team", metavar="NAME", help="Only this team.")
+product_option = click.option("--product", metavar="NAME", help="Only this product.")
+
+
+@click.command()
+@click.argument("product")
+@click.argument("title")
+@click.option("--body", default="", metavar="TEXT", help="What the agent should know.")
+@click.option("--assign", multiple=True, metavar="TEAM", help="The team to build it. Without one, triage chooses.")
+@click.option("--after", "others", multiple=True, type=ITEM, help="Start only once that item has landed.")
+@common_options
+def add(product: str, title: str, body: str, assign: tuple[str, ...], others: tuple[int, ...]) -> None:
+    """File an item.
+
+    It passes the backlog limit and the publish gate, never a kill, and is claimed first.
+
+    \b
+    Example:
+      headrace add shop "Show prices with tax" --after 12
+    """
+    item = filing.add(factory(), product, title, body, assign, others)
+    emit(item, lambda: say(f"item {item.id}: filed"))
+
+
+@click.command()
+@items
+@common_options
+def hold(numbers: tuple[int, ...]) -> None:
+    """Stop an item's next dispatch and its landing. A live run finishes."""
+    emit_done(steering.each(factory(), steering.hold, numbers))
+
+
+@click.command()
+@items
+@common_options
+def release(numbers: tuple[int, ...]) -> None:
+    """Take your hold off."""
+    emit_done(steering.each(factory(), steering.release, numbers))
+
+
+@click.command()
+@items
+@common_options
+def cancel(numbers: tuple[int, ...]) -> None:
+    """End an item for good. Its branch stays."""
+    emit_done(steering.each(factory(), steering.cancel, numbers))
+
+
+@click.command()
+@items
+@common_options
+def retry(numbers: tuple[int, ...]) -> None:
+    """Try failed or parked work again now, or file a cancelled item anew."""
+    emit_done(steering.each(factory(), steering.retry, numbers))
+
+
+@click.command()
+@click.argument("number", metavar="ITEM", type=ITEM)
+@click.argument("teams", metavar="TEAM...", nargs=-1, required=True)
+@common_options
+def assign(number: int, teams: tuple[str, ...]) -> None:
+    """Route an item to a team.
+
+    Given several, triage picks one of them.
+
+    \b
+    Example:
+      headrace assign 12 backend
+    """
+    emit_done(steering.assign(factory(), number, teams))
+
+
+@click.command()
+@click.argument("number", metavar="ITEM", type=ITEM)
+@click.argument("others", metavar="OTHER...", type=ITEM, nargs=-1, required=True)
+@common_options
+def after(number: int, others: tuple[int, ...]) -> None:
+    """Start an item only once others have landed.
+
+    \b
+    Example:
+      headrace after 14 12 13
+    """
+    emit_done(steering.after(factory(), number, others))
+
+
+@click.command()
+@click.option("--for", "length", type=DURATION, help="Resume after this long, such as 7d.")
+@team_option
+@product_option
+@common_options
+def pause(length: float | None, team: str | None, product: str | None) -> None:
+    """Stop filing and dispatch. Live runs and approved merges go on.
+
+    \b
+    Example:
+      headrace pause --for 7d
+    """
+    emit_done(pausing.pause(factory(), team, product, length))
+
+
+@click.command()
+@team_option
+@product_option
+@common_options
+def resume(team: str | None, product: str | None) -> None:
+    """End a pause, or a team's wait for its provider."""
+    emit_done(pausing.resume(factory(), team, product))

@@ -1,0 +1,90 @@
+"""`headrace up`."""
+
+import logging
+import signal
+import sys
+from collections import Counter
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from headrace.cli.frame import common_options, factory, load_config, wants_json
+from headrace.cli.output import emit, say, table
+from headrace.cli.watching import JournalLines
+from headrace.context import Context
+from headrace.context.opening import open_factory
+from headrace.git.command import version_fault
+from headrace.jobs.daemon import started
+from headrace.model.refusal import Refusal
+from headrace.reports.inbox import inbox
+
+
+@click.command()
+@click.option("--until-idle", is_flag=True, help="Exit once nothing more can be done without you.")
+@click.option("--dry-run", is_flag=True, help="Change nothing, and print what a pass would do.")
+@click.option("--no-board", is_flag=True, help="Serve no board.")
+@common_options
+def up(until_idle: bool, dry_run: bool, no_board: bool) -> int:
+    """Run the factory.
+
+    Ctrl-C stops the daemon and leaves the agents working. The next `up` adopts them.
+
+    \b
+    Examples:
+      headrace up --dry-run
+      headrace up --until-idle
+    """
+    if fault := version_fault():
+        raise Refusal("no-git", fault)
+    if dry_run:
+        _rehearse()
+        return 0
+    logging.basicConfig(format="%(message)s")
+    context = factory().acting_as("daemon")
+    lines = JournalLines(context, err=wants_json())
+    with started(context) as daemon, ExitStack() as stack:
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(number) != signal.SIG_IGN or number == signal.SIGINT:
+                signal.signal(number, lambda *_: daemon.stop())
+        say(f"Running {', '.join(context.config.products)}. Ctrl-C stops the daemon, not the agents.", err=wants_json())
+        if sys.stdout.isatty() and not wants_json():
+            from headrace.cli.live import live_view
+
+            daemon.run(until_idle=until_idle, on_step=stack.enter_context(live_view(lines)))
+        else:
+            daemon.run(until_idle=until_idle, on_step=lines.print_new)
+    lines.print_new(daemon.context)
+    _sum_up(daemon.context, daemon.scheduler.errors())
+    return 1 if daemon.scheduler.errors() else 0
+
+
+def _sum_up(context: Context, errors: dict[str, str]) -> None:
+    floor = context.store.floor()
+    waiting = inbox(context, floor)
+    states = {**Counter(item.state for item in floor.unfinished), **context.store.items.finished_counts()}
+
+    def for_people() -> None:
+        adopt = f" {len(floor.runs)} runs go on, and the next `up` adopts them." if floor.runs else ""
+        say(f"Stopped. Items: {', '.join(f'{count} {state}' for state, count in states.items()) or 'none'}.{adopt}")
+        if waiting:
+            say(f"Waiting for you: {len(waiting)}. See `headrace inbox`.")
+
+    emit({"states": states, "runs": len(floor.runs), "waiting": len(waiting), "errors": errors}, for_people)
+
+
+def _rehearse() -> None:
+    from headrace.reports.preview import Preview
+
+    config = load_config()
+    with TemporaryDirectory() as scratch:
+        # A factory that has never run is not brought into being by a look at it.
+        context = open_factory(
+            config if config.state_dir.exists() else replace(config, state_dir=Path(scratch)), "person"
+        )
+        context.rehearsal = True
+        steps = Preview(context).run()
+    rows = ((step.action, step.subject, f"{step.detail} [{step.code}]") for step in steps)
+    emit(steps, lambda: table(("would", "subject", "detail"), rows, "A pass would do nothing."))

@@ -1,0 +1,1 @@
+"""What a person can ask. Every front end calls these, and none changes the factory."""

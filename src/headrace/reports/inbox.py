@@ -1,0 +1,88 @@
+"""All that waits for a person, each with the command that settles it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from headrace.context import Context
+from headrace.model.floor import Floor
+from headrace.model.product import Status
+from headrace.model.records import Ask, Reason
+from headrace.model.standing import overdue, waits_of
+from headrace.model.verdict import Kind, Wait, command
+from headrace.model.workflow import READY
+from headrace.reports.health import job_faults
+from headrace.reports.why import still_holds
+
+
+@dataclass(frozen=True)
+class Waiting:
+    kind: Kind
+    subject: str
+    detail: str
+    command: str
+    code: str
+    since: float
+    title: str = ""
+    item: int | None = None
+    ask: int | None = None  # the number that `accept` and `dismiss` take
+
+    @property
+    def key(self) -> str:
+        """The same for as long as it is the same matter, so that a person hears of it once."""
+        visit = self.ask or (self.since if self.item and self.kind is not Kind.FAULT else "")
+        return f"{self.kind}:{self.subject}:{self.code}:{visit}"
+
+
+def inbox(context: Context, floor: Floor | None = None) -> list[Waiting]:
+    store = context.store
+    floor = floor or store.floor()
+    found = [
+        *_of_items(floor),
+        *_of_jobs(store.reasons.all(), floor),
+        *(_of_ask(ask) for ask in store.asks.open()),
+        *(_waiting(subject, wait, floor.now) for subject, wait in job_faults(context, store.heartbeats.all())),
+    ]
+    # Two jobs may well run into the same trouble.
+    once = {(entry.kind, entry.subject, entry.code, entry.ask): entry for entry in found}
+    kinds = list(Kind)
+    return sorted(once.values(), key=lambda entry: (kinds.index(entry.kind), entry.item or 0))
+
+
+def _of_items(floor: Floor) -> Iterator[Waiting]:
+    for item in floor.unfinished:
+        # A ready item waits for its team, whose trouble is one entry of its own. Asking would be slow and add nothing.
+        own = (
+            waits_of(item, floor)
+            if item.state != READY or item.holds or item.product not in floor.config.products
+            else []
+        )
+        for wait in (*own, overdue(item, floor)):
+            if wait and wait.kind:
+                yield _waiting(item.subject, wait, item.since, item.title, item.id)
+
+
+def _of_jobs(reasons: list[Reason], floor: Floor) -> Iterator[Waiting]:
+    dead = [product for product, status in floor.statuses.items() if status is not Status.LIVE]
+    for reason in reasons:
+        if reason.kind is None:
+            continue
+        if reason.subject.isdecimal():
+            item = floor.items.get(int(reason.subject))
+            if reason.kind is Kind.FAULT and (still_holds(reason, item, floor) if item else reason.job == "courier"):
+                yield _waiting(
+                    reason.subject, reason.wait, reason.since, item.title if item else "", int(reason.subject)
+                )
+        elif reason.kind is Kind.FAULT or reason.subject.partition("/")[0] not in dead:
+            yield _waiting(reason.subject, reason.wait, reason.since)
+
+
+def _of_ask(ask: Ask) -> Waiting:
+    settle = ask.command or command("accept" if ask.kind is Kind.PROPOSAL else "dismiss", ask.id)
+    other_way = f" (or `{command('dismiss', ask.id)}`)" if ask.command or ask.kind is Kind.PROPOSAL else ""
+    return Waiting(ask.kind, ask.subject, ask.detail + other_way, settle, ask.code, ask.at, ask.title, ask.item, ask.id)
+
+
+def _waiting(subject: str, wait: Wait, since: float, title: str = "", item: int | None = None) -> Waiting:
+    assert wait.kind is not None
+    settle = wait.command or (command("status") if subject == "fleet" else command("why", subject.partition("/")[0]))
+    return Waiting(wait.kind, subject, wait.detail, settle, wait.code, since, title, item)
