@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from headrace.model.item import Item
+
 
 @dataclass(frozen=True)
 class Done:
@@ -13,3 +15,7 @@ class Done:
 
 def unchanged(subject: str, code: str, detail: str) -> Done:
     return Done(subject, code, f"nothing changed: {detail}", changed=False)
+
+
+def too_late(item: Item) -> Done:
+    return unchanged(item.subject, item.state, f"it is {item.state}")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from headrace.actions.done import Done, unchanged
+from headrace.actions.done import Done, too_late, unchanged
 from headrace.actions.filing import file_again
 from headrace.context import Context
 from headrace.model import holds
@@ -124,7 +124,3 @@ def refuse_cycle(context: Context) -> None:
     """Call it in the transaction that made the waits, which the refusal then undoes."""
     if circle := cycle(context.store.floor().items):
         raise Refusal("cycle", f"That would make a cycle: {circle}. Nothing was changed.")
-
-
-def too_late(item: Item) -> Done:
-    return unchanged(item.subject, item.state, f"it is {item.state}")

@@ -1,20 +1,166 @@
-"""What waits at the gate, in landing order."""
+"""What waits at the gate, and all that a person needs to judge each change once."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import PurePosixPath
 
 from headrace.context import Context
+from headrace.git.port import Change, Conflict
+from headrace.model.checks import Proof, proof, red_runs
 from headrace.model.item import Item
+from headrace.model.note import Note, NoteKind
 from headrace.model.order import landing_order
+from headrace.model.parts import rest_key
 from headrace.model.refusal import Refusal
-from headrace.model.workflow import APPROVED, DONE, GATE
+from headrace.model.run import UNKNOWN_COST, RunKind
+from headrace.model.verdict import Kind, command
+from headrace.model.workflow import APPROVED, CANCELLED, DONE, GATE
+
+
+@dataclass(frozen=True)
+class Size:
+    files: int
+    added: int
+    removed: int
+
+    def __str__(self) -> str:
+        return f"{self.files} file{'s' * (self.files != 1)} +{self.added} -{self.removed}"
+
+
+@dataclass(frozen=True)
+class Cost:
+    dollars: float
+    estimated: bool
+
+    def __str__(self) -> str:
+        return f"{'~' * self.estimated}${self.dollars:.2f}"
+
+
+@dataclass(frozen=True)
+class Proposal:
+    entry: int  # its number in the inbox, for `accept` and `dismiss`
+    title: str
+
+
+@dataclass(frozen=True)
+class Review:
+    item: Item
+    size: Size | None  # None where this machine cannot read the change
+    checks: str  # green, flaky, red, pending, or none where the product has no checks
+    cost: Cost | None  # None where no run reported one
+    summary: str  # the author's
+    review: str  # the reviewing agent's
+    follow_ups: tuple[Proposal, ...]
+    rest: int | None  # the item that goes on where this one stops
+    conflicts: tuple[int, ...]  # the other waiting changes that cannot be merged with it
+    came_back: bool  # a person has approved or rejected it before, at `item.seen`
 
 
 def at_the_gate(context: Context) -> list[Item]:
     return [item for item in landing_order(context.store.floor().items) if item.state in (GATE, APPROVED)]
 
 
-def diff(context: Context, item: Item) -> str:
+def review(context: Context, item: Item) -> Review:
+    return reviews(context, [item])[0]
+
+
+def reviews(context: Context, items: Sequence[Item]) -> list[Review]:
+    """Several at once, which tries each pair for a conflict only once."""
+    waiting, asks = at_the_gate(context), context.store.asks.open()
+    changes = cache(lambda item: _changes(context, item))
+    clash = cache(lambda first, second: _clash(context, first, second, changes))
+
+    def one(item: Item) -> Review:
+        notes, changed = context.store.items.notes(item.id), changes(item)
+        rivals = [other for other in waiting if other.product == item.product and other.id != item.id]
+        rest = context.store.items.latest(item.product, rest_key(item))
+        return Review(
+            item,
+            None if changed is None else _size(changed),
+            _checks(context, item),
+            _cost(context, item),
+            _last(notes, NoteKind.SUMMARY),
+            _last(notes, NoteKind.REVIEW) if item.head and item.reviewed == item.head else "",
+            tuple(Proposal(ask.id, ask.title) for ask in asks if (ask.kind, ask.item) == (Kind.PROPOSAL, item.id)),
+            rest.id if rest and rest.state != CANCELLED else None,
+            tuple(other.id for other in rivals if clash(*sorted((item, other), key=lambda each: each.id))),
+            came_back(item),
+        )
+
+    return [one(item) for item in items]
+
+
+def came_back(item: Item) -> bool:
+    return bool(item.seen and item.head) and not item.finished and (item.seen != item.head or item.state == GATE)
+
+
+def diff(context: Context, item: Item, whole: bool = False) -> str:
+    """A patch. For a change that has come back it holds only what is new, under a line that says so."""
     if item.head is None:
         raise Refusal("no-change", f"Item {item.id} is {item.state}, and has no commits yet.")
-    trial = context.store.trials.find(item.trial)
+    repository, base = context.repository(item.product), _base(context, item)
+    if whole or item.seen is None or not came_back(item) or not repository.has(item.seen):
+        return repository.diff(base, item.head)
+    patch = repository.interdiff(base, item.seen, item.head)
+    return (
+        f"{'This is only what' if patch else 'Nothing'} differs from {item.seen[:12]}, "
+        f"which was last approved or rejected. For all of it: {command('diff', item.id, '--whole')}\n\n{patch}"
+    )
+
+
+def _base(context: Context, item: Item) -> str:
     # Once it has landed, the present base holds it too, and would show no difference.
-    base = trial.base if trial and item.state == DONE else context.known_base(item.product).commit
-    return context.repository(item.product).diff(base, item.head)
+    trial = context.store.trials.find(item.trial) if item.state == DONE else None
+    return trial.base if trial else context.known_base(item.product).commit
+
+
+def _changes(context: Context, item: Item) -> list[Change] | None:
+    try:
+        return context.repository(item.product).changes(_base(context, item), item.head) if item.head else []
+    except Refusal:
+        return None  # one change that cannot be read must not hide the others. Its `diff` gives the cause
+
+
+def _size(changes: list[Change]) -> Size:
+    return Size(len(changes), sum(each.added for each in changes), sum(each.removed for each in changes))
+
+
+def _clash(context: Context, first: Item, second: Item, changes: Callable[[Item], list[Change] | None]) -> bool:
+    ours, theirs = ({change.path for change in changes(item) or ()} for item in (first, second))
+    shared = ours & theirs
+    file_meets_folder = bool(ours & _folders(theirs) or theirs & _folders(ours))
+    if not (first.head and second.head and (shared or file_meets_folder)):
+        return False
+    merged = context.repository(first.product).merge(first.head, second.head, "Trial merge")
+    # A conflict in any other file is between one of them and a newer base, which the other has merged in.
+    return isinstance(merged, Conflict) and (file_meets_folder or not shared.isdisjoint(merged.paths))
+
+
+def _folders(paths: set[str]) -> set[str]:
+    return {str(folder) for path in paths for folder in PurePosixPath(path).parents}
+
+
+def _checks(context: Context, item: Item) -> str:
+    product = context.config.products.get(item.product)
+    if product and not product.checks:
+        return "none"
+    runs = context.store.runs.of_trial(item.trial) if item.trial else []
+    match proof(runs):
+        case Proof.GREEN:
+            return "flaky" if red_runs(runs) else "green"
+        case Proof.RED:
+            return "red"
+    return "pending"
+
+
+def _cost(context: Context, item: Item) -> Cost | None:
+    runs = [run for run in context.store.runs.of_item(item.id) if run.kind is RunKind.AGENT]
+    if not any(run.cost for run in runs):
+        return None
+    dollars = sum(UNKNOWN_COST if run.cost is None else run.cost for run in runs)
+    return Cost(round(dollars, 4), any(run.cost is None or run.estimated for run in runs))
+
+
+def _last(notes: list[Note], kind: NoteKind) -> str:
+    return next((note.text for note in reversed(notes) if note.kind is kind), "")
