@@ -1,41 +1,97 @@
-from collections.abc import Callable
-
 from headrace.context import Context
 from headrace.jobs.branch_push import push_branch
 from headrace.jobs.job import Job, Pass
+from headrace.jobs.notice_post import post_notice
 from headrace.model.effects import PUSH
+from headrace.model.notices import NOTICE, channels
 from headrace.model.records import Effect, Role, Topic
-from headrace.model.refusal import Refusal
-from headrace.model.verdict import Kind, Wait
+from headrace.model.refusal import Refusal, Unreachable
+from headrace.model.settings import Config
+from headrace.model.verdict import Kind, Wait, command
+from headrace.store.lanes import fronts
+
+COURIER = "courier"
+KEEPS_FAILING = 5  # attempts, after which a person hears
+LONGEST_PASS = 20.0  # seconds, after which it starts nothing more, so that a long queue is not taken for a hang
+
+
+def _project(context: Context, effect: Effect) -> None:
+    from headrace.jobs.projection import project
+
+    project(context, effect)
+
 
 # Each is safe to run twice, since a crash can come between an effect and its record.
-DELIVERIES: dict[str, Callable[[Context, Effect], None]] = {PUSH: push_branch}
-KEEPS_FAILING = 5
+DELIVERIES = {PUSH: push_branch, "project": _project, NOTICE: post_notice}
+
+
+def jobs(context: Context) -> list[Job]:
+    return [Courier(destination) for destination in _far(context.config)]
+
+
+def _far(config: Config) -> list[str]:
+    """The destinations across a network. Each has a courier of its own, so that a slow one holds up no other."""
+    products = config.products.values()
+    return [
+        *(each.name for each in products if not each.repo.startswith("/") or each.forge.kind != "git"),
+        *channels(config),
+    ]
 
 
 class Courier(Job):
-    """Empties the outbox: each effect at least once, in order for its subject, with backoff."""
+    """Empties the outbox for one destination: each effect at least once, in order for its subject, with backoff."""
 
-    name = "courier"
     role = Role.CONSUMER
     wakes_on = (Topic.OUTBOX,)
 
+    def __init__(self, destination: str | None = None) -> None:
+        """With no destination, it takes whatever has no courier of its own."""
+        self.destination = destination
+        self.name = f"{COURIER}:{destination}" if destination else COURIER
+
     def run_once(self, context: Context) -> Pass:
-        tally, outbox = Pass(), context.store.outbox
-        for effect in outbox.due():
-            try:
-                DELIVERIES[effect.kind](context, effect)
-            except Exception as error:  # whatever it is, it must back off and be heard of, not spin
-                words = error.message if isinstance(error, Refusal) else f"{type(error).__name__}: {error}"
-                outbox.failed(effect, words, getattr(error, "retry_at", None))
-            else:
-                outbox.delivered(effect)
-                tally.count(effect.kind)
-        for effect in outbox.failing():
-            kind = Kind.FAULT if effect.attempts >= KEEPS_FAILING else None
-            tally.wait(
-                effect.subject, Wait("effect-failing", f"{effect.kind} keeps failing: {effect.error}", kind=kind)
-            )
-        if (due := outbox.next_due()) is not None:
-            tally.again(max(0, due - context.clock.now()))
+        tally, clock = Pass(), context.clock
+        began, outages = clock.awake(), dict[str, Unreachable]()
+        for effect, destination in self._load(context):
+            if effect.due_at <= clock.now() and clock.awake() - began < LONGEST_PASS:
+                # One time-out answers for all that is bound for the same place.
+                trouble = outages.get(destination) or _deliver(context, effect)
+                if trouble is None:
+                    context.store.outbox.delivered(effect)
+                    tally.count(effect.kind)
+                    continue
+                retry_at = None
+                if isinstance(trouble, Unreachable):
+                    outages[destination], retry_at = trouble, trouble.retry_at
+                context.store.outbox.failed(effect, f"{trouble.code}: {trouble.message}", retry_at)
+        for effect, destination in self._load(context):
+            tally.again(max(0, effect.due_at - clock.now()))
+            if effect.attempts:
+                _say_why(effect, destination, tally)
         return tally
+
+    def _load(self, context: Context) -> list[tuple[Effect, str]]:
+        far = _far(context.config)
+        return [(effect, to) for effect, to in fronts(context.store) if (to if to in far else None) == self.destination]
+
+
+def _deliver(context: Context, effect: Effect) -> Refusal | None:
+    try:
+        DELIVERIES[effect.kind](context, effect)
+    except Refusal as refusal:
+        return refusal
+    except Exception as error:  # whatever it is, it must back off and be heard of, not spin
+        return Refusal(type(error).__name__, "" if effect.kind == NOTICE else str(error))
+    return None
+
+
+def _say_why(effect: Effect, destination: str, tally: Pass) -> None:
+    """An outage is one fault of its destination, however many items wait for it."""
+    code, _, words = effect.error.partition(": ")
+    kind = Kind.FAULT if effect.attempts >= KEEPS_FAILING else None
+    mend = command("retry", effect.subject) if effect.subject.isdecimal() else command("doctor")
+    if code == "unreachable" and destination != effect.subject:
+        if kind:
+            tally.wait(destination, Wait(code, words, command("doctor"), kind))
+        kind = None
+    tally.wait(effect.subject, Wait("effect-failing", f"its {effect.kind} failed ({code}). {words}", mend, kind))

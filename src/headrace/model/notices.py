@@ -1,0 +1,20 @@
+"""What a notification says, and where it goes."""
+
+from dataclasses import dataclass
+from hashlib import sha256
+
+from headrace.model.settings import Config, Secret
+
+NOTICE = "notice"  # the kind of effect
+
+
+@dataclass(frozen=True)
+class Notice:
+    title: str
+    body: str
+    alarming: bool = False
+
+
+def channels(config: Config) -> dict[str, Secret]:
+    """Each `notify` URL, under a name that gives nothing of it away and outlives a reordering of the list."""
+    return {f"notify-{sha256(url.written.encode()).hexdigest()[:6]}": url for url in config.notify}

@@ -1,0 +1,23 @@
+"""The outbox as its couriers see it: each effect with the product that it is bound for."""
+
+from typing import TYPE_CHECKING
+
+from headrace.model.records import Effect
+from headrace.store.outbox import AT_THE_FRONT
+
+if TYPE_CHECKING:
+    from headrace.store import Store
+
+
+def fronts(store: "Store") -> list[tuple[Effect, str]]:
+    """The next effect of every subject, due or not, each with its item's product or else its own subject."""
+    effects = store.outbox.table.select(f"WHERE {AT_THE_FRONT} ORDER BY id")
+    items = (store.items.find(int(effect.subject)) if effect.subject.isdecimal() else None for effect in effects)
+    return [(effect, item.product if item else effect.subject) for effect, item in zip(effects, items, strict=True)]
+
+
+def keep_latest(store: "Store", subject: str, count: int) -> None:
+    """Bound a subject's queue. Its front stays too, since that holds the backoff."""
+    latest = "SELECT id FROM outbox WHERE subject = :subject ORDER BY id DESC LIMIT :count"
+    sql = f"DELETE FROM outbox WHERE subject = :subject AND NOT {AT_THE_FRONT} AND id NOT IN ({latest})"
+    store.database.execute(sql, subject=subject, count=count)
