@@ -1,4 +1,4 @@
-"""The hidden first line by which headrace knows its own comments and pull requests, whoever's token wrote them."""
+"""What headrace writes on a forge: a hidden first line by which it knows its own, and others' words made harmless."""
 
 import re
 from urllib.parse import quote, unquote
@@ -7,6 +7,19 @@ MARK = re.compile(r"<!-- headrace:(\S+) -->")
 PULL = "pull"
 CUT = "\n\n(cut here: the rest is in `headrace show`)"
 MAX_BYTES = 65_000  # GitHub takes 65,536 characters, however it may count them
+# What begins a mention, a reference, a tag, an entity, an image, a link or a command.
+LIVE = re.compile(r"[@#!<&](?=\S)|\](?=[(:\[])|:(?=//)|\bgh-|\bwww(?=\.)|(?<!\S)/(?=\w)", re.IGNORECASE)
+NO_WIDTH = "\u200b"
+
+
+def inert(text: str) -> str:
+    """It reads the same, and closes no issue, calls nobody, loads nothing and commands no bot."""
+    return LIVE.sub(rf"\g<0>{NO_WIDTH}", text)
+
+
+def quoted(text: str) -> str:
+    """A quotation ends whatever was opened inside it, such as a code block."""
+    return "\n".join(f"> {line}" for line in inert(text).strip().splitlines())
 
 
 def marked(key: str, text: str) -> str:

@@ -4,6 +4,7 @@ from headrace.model.item import Item
 from headrace.model.settings import Config
 
 PUSH = "push"
+PROJECT = "project"
 
 
 def effects_of(before: Item | None, after: Item, config: Config) -> list[str]:

@@ -1,0 +1,55 @@
+"""What ties an item to its issue and its pull request on a hosted forge."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from headrace.context import Context
+from headrace.model.item import Item
+from headrace.model.verdict import Wait
+
+LINKS = "forge-links"
+ISSUE = "issue:"
+
+
+@dataclass(frozen=True)
+class Link:
+    branch: str = ""  # the one that the rest is about
+    pull: int | None = None
+    url: str = ""
+    after: int = 0  # the last pull request of an earlier use of that branch
+    head: str | None = None  # the head on show there
+    watermark: int = 0  # the last comment from before that head was on show
+    shown: str = ""  # a digest of the last bulletin
+    refused: str = ""  # why the forge would not take it
+    at: float = 0.0
+
+
+def link_of(context: Context, item: Item) -> Link:
+    fields: dict[str, Any] = context.store.memos.get(LINKS, item.subject) or {}
+    return Link(**fields)
+
+
+def keep_link(context: Context, item: Item, link: Link) -> Link:
+    """For the projection alone, which is never at work on one item twice at once."""
+    context.store.memos.put(LINKS, item.subject, asdict(link))
+    return link
+
+
+def issue_of(item: Item) -> int | None:
+    return int(item.key.removeprefix(ISSUE)) if item.key.startswith(ISSUE) else None
+
+
+def pull_of(context: Context, item: Item) -> int | None:
+    link = link_of(context, item)
+    return link.pull if link.branch == item.branch else None
+
+
+def is_hosted(context: Context, product: str) -> bool:
+    return product in context.config.products and context.product(product).forge.kind != "git"
+
+
+def unproposed(context: Context, item: Item) -> Wait | None:
+    """A forge cannot judge a head before it has the branch and the pull request. The projection wakes who waits."""
+    if not is_hosted(context, item.product) or (pull_of(context, item) and link_of(context, item).head == item.head):
+        return None
+    return Wait("awaits-pull-request", f"{item.branch} is on its way to the forge", logged=True)

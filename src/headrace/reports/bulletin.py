@@ -1,0 +1,121 @@
+"""What a forge shows of an item. It comes from the store alone, and changes only when there is news."""
+
+from dataclasses import dataclass
+from hashlib import sha256
+
+from headrace.context import Context
+from headrace.context.links import issue_of, pull_of
+from headrace.forges.marks import NO_WIDTH, inert, quoted
+from headrace.model.checks import Proof, proof
+from headrace.model.floor import Floor
+from headrace.model.item import Item
+from headrace.model.note import NoteKind
+from headrace.model.order import landing_order
+from headrace.model.run import RunKind
+from headrace.model.standing import waits_of
+from headrace.model.verdict import Kind, Wait
+from headrace.model.workflow import APPROVED, DONE, FAILED, GATE, PARKED, covers
+
+MAX_SUMMARY = 20_000
+# Waits for a worker or a turn pass too quickly to be worth a write.
+LASTING = ("held", "waits-for-item", "awaits-checks", "awaits-review", "base-red", "push-refused")
+RETRY = "Comment `/headrace retry` to try it again."
+NEXT_STEPS = {
+    Kind.APPROVAL: "Approve the pull request, or comment `/headrace approve` or `/headrace reject REASON`.",
+    Kind.DECISION: "Comment `/headrace answer TEXT`.",
+    Kind.PERMISSION: "Comment `/headrace grant`, or say no with `/headrace answer TEXT`.",
+}
+RESULTS = {Proof.GREEN: "passed", Proof.RED: "failed", Proof.OPEN: "running"}
+
+
+@dataclass(frozen=True)
+class Bulletin:
+    state: str
+    title: str
+    status: str  # the comment on its issue
+    description: str  # of its pull request
+    pushed: str | None
+
+    @property
+    def digest(self) -> str:
+        return sha256(repr(self).encode()).hexdigest()[:16]
+
+
+def bulletin(context: Context, item: Item, floor: Floor) -> Bulletin:
+    standing = _ending(item) if item.finished else _standing(context, item, floor)
+    news = [f"**Item {item.id}: {item.state}**", *standing, *_proposals(context, item)]
+    issue, pull = issue_of(item), pull_of(context, item)
+    facts = [_checks(context, item), _cost(context, item), _place(item, floor), issue and f"Issue: #{issue}"]
+    description = [_summary(context, item), "\n".join(f"- {fact}" for fact in facts if fact), *news]
+    status = [*news, f"Pull request: #{pull}" if pull else ""]
+    return Bulletin(item.state, _title(item), _paragraphs(status), _paragraphs(description), item.pushed)
+
+
+def _paragraphs(texts: list[str]) -> str:
+    return "\n\n".join(filter(None, texts))
+
+
+def _title(item: Item) -> str:
+    looks_like_a_draft = item.title.upper().startswith(("WIP:", "[WIP]"))
+    return NO_WIDTH * looks_like_a_draft + inert(item.title)
+
+
+def _ending(item: Item) -> list[str]:
+    if item.state == DONE:
+        return [f"It landed as {item.landed}." + (" A later item does the rest." if item.partial else "")]
+    again = "To file it anew, comment `/headrace retry` on its issue, open and labelled." if issue_of(item) else ""
+    return [quoted(item.detail or item.code), "" if item.code.startswith("product-") else again]
+
+
+def _standing(context: Context, item: Item, floor: Floor) -> list[str]:
+    if item.state == PARKED or covers(FAILED, item.state):
+        return [quoted(item.detail), RETRY]
+    waits = waits_of(item, floor)
+    waits += [reason.wait for reason in context.store.reasons.about(item.subject) if reason.code in LASTING[2:]]
+    told = (wait for wait in waits if wait.kind or wait.code in LASTING)
+    return [text for wait in told for text in (quoted(wait.detail), _next_step(item, wait))]
+
+
+def _next_step(item: Item, wait: Wait) -> str:
+    if wait.kind is Kind.PACK:
+        return f"Its branch is not pushed until `headrace pack apply {item.id}` is run on the factory's machine."
+    if wait.code in ("held", "awaits-review"):
+        return ""
+    return NEXT_STEPS.get(wait.kind, "") if wait.kind else ""
+
+
+def _proposals(context: Context, item: Item) -> list[str]:
+    asks = (ask for ask in context.store.asks.open() if ask.item == item.id and ask.kind is Kind.PROPOSAL)
+    return [] if item.finished else [f"`/headrace accept {ask.id}` would file: {inert(ask.title)}" for ask in asks]
+
+
+def _summary(context: Context, item: Item) -> str:
+    summaries = [note.text for note in context.store.items.notes(item.id) if note.kind is NoteKind.SUMMARY]
+    return quoted(summaries[-1][:MAX_SUMMARY]) if summaries else ""
+
+
+def _checks(context: Context, item: Item) -> str:
+    commands, trial = context.product(item.product).checks, context.store.trials.find(item.trial)
+    if not commands:
+        return "Checks: none are configured"
+    names = "; ".join(inert(" ".join(each.split())) for each in commands)
+    if trial is None:
+        return f"Checks: not run yet ({names})"
+    result = RESULTS[proof(context.store.runs.of_trial(trial.id))]
+    return f"Checks: {result} for {trial.head:.12} on the base at {trial.base:.12} ({names})"
+
+
+def _cost(context: Context, item: Item) -> str:
+    runs = [run for run in context.store.runs.of_item(item.id) if run.kind is RunKind.AGENT and not run.live]
+    known = [run.cost for run in runs if run.cost is not None]
+    rough = len(known) < len(runs) or any(run.estimated for run in runs)
+    amount = f"{'about ' * rough}${sum(known):.2f}" if known else "not reported"
+    return f"Cost: {amount}, in {len(runs)} agent run{'s' * (len(runs) != 1)}" if runs else ""
+
+
+def _place(item: Item, floor: Floor) -> str:
+    if item.state not in (GATE, APPROVED):
+        return ""
+    queue = (each for each in landing_order(floor.items) if each.product == item.product)
+    ahead = [each.id for each in queue if each.state in (GATE, APPROVED)].index(item.id)
+    return f"Place in the order: {ahead + 1}"
