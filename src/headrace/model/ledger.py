@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from headrace.model.records import Entry
+from headrace.model.tracker import Lifetime, count
 from headrace.model.window import Window, day_of
 from headrace.model.workflow import (
     BLOCKED_DECISION,
@@ -74,6 +75,19 @@ class Figures:
 
 
 @dataclass(frozen=True)
+class ForgeFigures:
+    """A forge knows issues and pull requests, not items. These are the labelled issues and headrace's own pulls."""
+
+    issues_opened: int
+    issues_closed: int
+    issues_open: int
+    pulls_opened: int
+    pulls_closed: int
+    pulls_open: int
+    merged: int
+
+
+@dataclass(frozen=True)
 class Terms:
     """What a row's figures are of."""
 
@@ -95,7 +109,7 @@ def tally(courses: Sequence[Course], charges: Iterable[Charge], window: Window) 
     leads = [max(0.0, step.at - course.steps[0].at) for course, step in steps if step.entered == DONE]
     states = Counter(state for course in courses if (state := course.state_before(end)) and state not in FINAL)
     costs = [charge.cost for charge in charges if start <= charge.at < end]
-    cost = _total(costs)
+    cost = total_cost(costs)
     return Figures(
         opened=sum(step.event == "filed" for _, step in steps),
         closed=sum(step.entered in FINAL for _, step in steps),
@@ -115,9 +129,16 @@ def tally(courses: Sequence[Course], charges: Iterable[Charge], window: Window) 
     )
 
 
+def forge_tally(lifetimes: Sequence[Lifetime], label: str, window: Window) -> ForgeFigures:
+    taken_in = (life for life in lifetimes if not life.pull and label.casefold() in map(str.casefold, life.labels))
+    issues = count(taken_in, window.start, window.end)
+    pulls = count((life for life in lifetimes if life.pull and life.own), window.start, window.end)
+    return ForgeFigures(issues.opened, issues.closed, issues.open, pulls.opened, pulls.closed, pulls.open, pulls.merged)
+
+
 def added_up(days: Sequence[Figures]) -> Figures:
     """Days that follow one another, as one period."""
-    last, merged, cost = days[-1], sum(day.merged for day in days), _total(day.cost for day in days)
+    last, merged, cost = days[-1], sum(day.merged for day in days), total_cost(day.cost for day in days)
     return Figures(
         opened=sum(day.opened for day in days),
         closed=sum(day.closed for day in days),
@@ -137,7 +158,7 @@ def added_up(days: Sequence[Figures]) -> Figures:
     )
 
 
-def _total(costs: Iterable[float | None]) -> float | None:
+def total_cost(costs: Iterable[float | None]) -> float | None:
     """None where nothing gave a cost, which is not the same as free."""
     known = [cost for cost in costs if cost is not None]
     return round(sum(known), 6) if known else None
