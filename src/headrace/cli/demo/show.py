@@ -1,0 +1,62 @@
+"""The demo from its first line to its last."""
+
+import shlex
+import threading
+from pathlib import Path
+from tempfile import mkdtemp
+
+from headrace.actions.products import set_status
+from headrace.cli.demo import scenery
+from headrace.cli.demo.story import Story
+from headrace.cli.frame import wants_json
+from headrace.cli.output import emit, on_a_terminal, say
+from headrace.config import load
+from headrace.context.opening import open_factory
+from headrace.git.command import version_fault
+from headrace.git.scratch import landings
+from headrace.jobs.daemon import started
+from headrace.model.product import Status
+from headrace.model.refusal import Refusal
+from headrace.reports.inbox import inbox
+
+
+def show() -> None:
+    if fault := version_fault():
+        raise Refusal("no-git", fault)
+    folder = Path(mkdtemp(prefix="headrace-demo-")).resolve()
+    context = open_factory(load(scenery.build(folder)), "person")
+    story = Story(context, asks=on_a_terminal(), quiet=wants_json())
+    story.say(f"A factory in {folder}: two products and four scripted agents. All else is the real thing.")
+    if not story.asks:
+        story.say("There is no terminal, so the demo stands in for the person who approves.")
+
+    story.say('\n$ headrace product kill broker --reason "Nobody wanted it"', bold=True)
+    set_status(context, "broker", Status.KILLED, "Nobody wanted it")
+    story.say("$ headrace up", bold=True)
+    with started(context.acting_as("daemon")) as daemon:
+        running = threading.Thread(target=daemon.run, name="daemon")
+        running.start()
+        try:
+            story.tell()
+        finally:
+            daemon.stop()
+            running.join()
+
+    log, waiting = landings(folder / "shop"), inbox(context)
+
+    def for_people() -> None:
+        say(f"\nThe builds finished as {_listed(story.finished)}, and landed as {_listed(story.landed)}.")
+        for entry in waiting:
+            say(f"Still waiting for you: {entry.subject}, because {entry.detail}.")
+        say(f"\n$ git -C {shlex.quote(str(folder / 'shop'))} log --first-parent --oneline", bold=True)
+        say("\n".join(log))
+        say("\nNext, in a repository of your own:")
+        say("  headrace init", fg="cyan")
+
+    emit(
+        {"folder": folder, "finished": story.finished, "landed": story.landed, "log": log, "inbox": waiting}, for_people
+    )
+
+
+def _listed(numbers: list[int]) -> str:
+    return ", ".join(map(str, numbers))
