@@ -86,6 +86,7 @@ LIMITS = Table(
         "rework": Key(whole(0), "Returns to the agent before they count as a failure."),
         "resuming": Key(DURATION, "How long a reopened conversation may take to its first output."),
         "quiet": Key(DURATION, "How long a run may give no sign of work."),
+        "lease": Key(DURATION, "How long a node may be silent before its items go to the others."),
         "run_time": Key(DURATION, "How long a run may take."),
         "turns": Key(TURNS, "Turns of one run in a window."),
         "runs_per_day": Key(whole(0), "Agent runs in a day."),

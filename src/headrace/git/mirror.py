@@ -70,9 +70,15 @@ class Mirror(Objects):
         if refs.read(self._folder, ref) != commit:
             self._point(ref, commit)
 
+    def kept(self, prefix: str) -> list[str]:
+        return list(refs.under(self._folder, refs.HEADS + prefix))
+
+    def drop(self, name: str) -> None:
+        self._git("update-ref", "-d", refs.branch_ref(name))
+
     def receive(self, bundle: Path) -> str:
         head = unpack(self._git, bundle)
-        self._tidy()
+        self.tidy()
         return head
 
     def push(self, branch: str, commit: str, expected: str | None) -> Pushed:
@@ -119,7 +125,7 @@ class Mirror(Objects):
             self._reach("fetch", *options, "--no-recurse-submodules", "--", self._remote.address, *specs)
             if refs.under(self._folder, refs.UPSTREAM) != before:
                 self._lfs_failures = 0
-                self._tidy()
+                self.tidy()
         self._fetch_large_files(local)
 
     def _fetch_large_files(self, local: LocalRepository | None) -> None:
@@ -191,9 +197,10 @@ class Mirror(Objects):
             lock.unlink(missing_ok=True)
         return git.attempt(*args) if dead else answer
 
-    def _tidy(self) -> None:
+    def tidy(self) -> None:
         """When there is work to do, git does it in the background, and spares recent loose ends."""
-        self._git.attempt("gc", "--auto", "--quiet")
+        if self._folder.exists():
+            self._git.attempt("gc", "--auto", "--quiet")
 
     @contextmanager
     def _locked(self) -> Iterator[None]:

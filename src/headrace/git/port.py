@@ -68,6 +68,15 @@ class Repository(Protocol):
     def keep(self, name: str, commit: str) -> None:
         """Point one of the mirror's own branches at `commit`. No fetch prunes it."""
 
+    def kept(self, prefix: str) -> list[str]:
+        """The mirror's own branches beneath `prefix`, by the rest of their names."""
+
+    def drop(self, name: str) -> None:
+        """Delete one of the mirror's own branches, if it is there."""
+
+    def tidy(self) -> None:
+        """Collect the mirror's garbage, if there is enough of it."""
+
     def receive(self, bundle: Path) -> str:
         """Take a workspace's bundle as data, and give its head. Raises `Refusal` if it is malformed."""
 
