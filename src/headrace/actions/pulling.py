@@ -1,7 +1,6 @@
 """Pulling a milestone: a person's word that it may be built, whatever it does."""
 
 from dataclasses import replace
-from difflib import get_close_matches
 
 from headrace.actions.filing import admitted
 from headrace.context import Context
@@ -11,6 +10,7 @@ from headrace.model.milestone import Mark, Milestone
 from headrace.model.planning import Plan
 from headrace.model.product import Decision, dead
 from headrace.model.refusal import Refusal
+from headrace.model.spelling import closest
 from headrace.model.verdict import command
 
 
@@ -42,8 +42,8 @@ def _milestone(context: Context, plan: Plan, title: str) -> Milestone:
     if named:
         why = f"is {named[0].status}" if named[0].leaf else "has milestones beneath it. Pull those"
         raise Refusal("not-open", f'"{named[0].title}" {why}.')
-    near = get_close_matches(title, [each.title for each in plan.open], 1, 0.5)
-    mend = f'Did you mean "{near[0]}"?' if near else f"`{command('roadmap', plan.product)}` shows its milestones."
+    near = closest(title, (each.title for each in plan.open))
+    mend = f'Did you mean "{near}"?' if near else f"`{command('roadmap', plan.product)}` shows its milestones."
     raise Refusal("no-such-milestone", f'The roadmap of {plan.product} has no milestone "{title}". {mend}')
 
 

@@ -83,12 +83,13 @@ class Duration(click.ParamType[float]):
     name = "duration"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
-        from headrace.model.times import UNITS
+        from headrace.config.quantities import duration
+        from headrace.config.shapes import Misfit
 
-        found = re.fullmatch(r"([0-9]{1,4}(?:\.[0-9]+)?) ?([smhd])", str(value))
-        if found is None or not float(found[1]):
+        try:
+            return duration(str(value))
+        except Misfit:
             self.fail(f"{value!r} is not a duration. Write one such as 90s, 3m, 4h or 7d.", param, ctx)
-        return float(found[1]) * UNITS[found[2]]
 
 
 ITEM, ITEM_AT_HEAD, DURATION = ItemNumber(), ItemAtHead(), Duration()

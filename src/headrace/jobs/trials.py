@@ -1,22 +1,22 @@
 """Trying a change: merge it onto the base, run the checks on the result, and say whose fault a red one is."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from headrace import roadmap
 from headrace.context import Base, Context
 from headrace.context.branches import protected_paths
-from headrace.context.environment import scrubbed
 from headrace.context.plans import plan_at, roadmap_bytes, roadmap_file
 from headrace.git.port import Conflict
 from headrace.jobs.briefing import conflict_note
+from headrace.jobs.check_runs import RUNNING, check_run, start_check
 from headrace.jobs.job import Pass
-from headrace.jobs.spawning import author_of, item_env, new_run, sandbox_for, shell_launch, start
+from headrace.jobs.spawning import author_of
 from headrace.model.checks import Proof, proof, recipe, red_runs
 from headrace.model.floor import Floor
 from headrace.model.item import Item
 from headrace.model.note import Note, NoteKind
 from headrace.model.refusal import Refusal
-from headrace.model.run import Run, RunKind, Trial
+from headrace.model.run import Run, Trial
 from headrace.model.setbacks import rework, send_back
 from headrace.model.sighting import Exit
 from headrace.model.times import HOUR, MINUTE
@@ -25,7 +25,6 @@ from headrace.runner.port import Stream
 
 EXCERPT = 8000
 RED_BASE_RETRY = HOUR  # a base can be red for a reason that passes without a commit
-RUNNING = Wait("checks-running", "its checks are running", logged=True)
 
 
 @dataclass
@@ -131,30 +130,9 @@ class Trying:
         return Wait("base-red", detail, command("retry", self.item.id))
 
     def _run(self, trial: Trial) -> Wait:
-        context, item = self.context, self.item
-        product, team = context.product(item.product), author_of(context, item)
-        live = [run for run in context.store.runs.live() if run.kind is RunKind.CHECK and run.product == product.name]
-        if len(live) >= max(product.slots, 1):
-            return Wait("checks-queued", f"every slot of {product.name} is running checks", logged=True)
-        run = replace(
-            new_run(context, RunKind.CHECK, product.name, trial.commit),
-            item=trial.item,
-            team=team.name if team else None,
-            trial=trial.id,
-        )
-        env = scrubbed(context.config, context.world.environ, team) | (item_env(item) if trial.item else {})
-        launch = shell_launch(
-            context, run, Base(self.base.name, trial.base), product.checks, env, sandbox_for(context, team)
-        )
-        with context.store.transaction():
-            # The checker and the merger may both want the bare base at once.
-            if any(other.live for other in context.store.runs.of_trial(trial.id)):
-                return RUNNING
-            context.store.runs.record(run, context.actor)
-            self.item = context.move(item, amend({"run": run.id if trial.item else item.run}))
-        self.tally.count("checks-started")
-        start(context, launch)
-        return RUNNING
+        run, launch = check_run(self.context, self.item, trial, self.base.name)
+        self.item, wait = start_check(self.context, self.item, run, launch, self.tally)
+        return wait
 
 
 def merge_message(item: Item) -> str:
