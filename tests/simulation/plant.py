@@ -1,0 +1,59 @@
+"""The simulated factory's config, and its products' repositories as they are on the first day."""
+
+import functools
+import tempfile
+from pathlib import Path
+
+import yaml
+
+from headrace.config import load
+from tests.standins.git import MemoryRepository
+
+BASE = "main"
+ROADMAP = "ROADMAP.md"
+SHARED = "shared.txt"  # which many changes edit, so that they conflict
+PROTECTED = "billing/rates.txt"
+GATED = "Publish to PyPI"
+TEAMS = {
+    "dev": {"stages": ["implement"], "workers": 3},
+    "ops": {"stages": ["implement", "triage"], "workers": 2},
+    "eyes": {"stages": ["review"], "workers": 2},
+    "architect": {"stages": ["plan"], "workers": 2},
+}
+
+
+def config_of(scenario):
+    return _config(scenario.products, scenario.scanners, scenario.teams, scenario.backlog, scenario.fleet_backlog)
+
+
+@functools.cache
+def _config(products, scanners, teams, backlog, fleet_backlog):
+    names = [f"product{number}" for number in range(1, products + 1)]
+    settings = {
+        "version": 1,
+        "state_dir": "/memory/state",
+        "defaults": {"checks": ["check"], "protected": [PROTECTED]},
+        "products": {name: {"repo": f"https://forge.invalid/owner/{name}.git", "forge": "git"} for name in names},
+        "teams": {name: {"agent": {"command": "agent"}, **TEAMS[name]} for name in teams},
+        "scanners": {f"scan-{name}": {"product": name, "command": "scan"} for name in names[:scanners]},
+        "limits": {"backlog": backlog, "fleet_backlog": fleet_backlog},
+    }
+    settings["products"][names[0]]["deploy"] = "deploy"
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "headrace.yaml")
+        path.write_text(yaml.safe_dump(settings, sort_keys=False))
+        return load(path)
+
+
+def found(name, titles):
+    remote = MemoryRepository(name, BASE)
+    remote.person_commits(BASE, {ROADMAP: b"".join(map(line, titles)), SHARED: b"As it was.\n"})
+    return remote
+
+
+def line(title):
+    return f"- [ ] {title}\n".encode()
+
+
+def files(remote, commit=None):
+    return remote.commits[commit or remote.branches[BASE]].files

@@ -1,0 +1,69 @@
+"""The promises that are about how things stand, looked at after each step and at the end."""
+
+from headrace.model.verdict import Kind
+from headrace.model.workflow import CANCELLED, DONE, covers
+from headrace.reports.inbox import inbox
+from headrace.reports.why import why_item
+from tests.simulation import plant
+from tests.simulation.witness import promise
+
+
+def after_step(simulation, *, at_rest):
+    """`at_rest`: every daemon is up, and has nothing left to do at this instant."""
+    node = next((node for node in simulation.nodes if node.context), simulation.nodes[0])
+    context = node.context or node.open("person")
+    floor, reasons = context.store.floor(), context.store.reasons.all()
+    for reason in reasons:
+        promise(3, reason.code not in ("job-error", "store-refused"), f"{reason.job} failed: {reason.detail}")
+    past_their_age = []
+    for item in simulation.witness.unfinished.values():
+        state = simulation.config.workflow.find(item.state)
+        promise(2, state is not None and _consumes(simulation, state, item), f"nothing consumes {item.state}")
+        codes = [
+            each.code for each in why_item(context, item, floor, [r for r in reasons if r.subject == item.subject])
+        ]
+        promise(3, codes and all(codes), f"item {item.id} is {item.state}, and has no reason")
+        promise(3, not (at_rest and "queued" in codes), f"item {item.id} is {item.state}, and its consumer is idle")
+        if floor.now - item.since - simulation.witness.word.paused_for(item, floor.now) > state.max_age:
+            past_their_age.append(item)
+    if past_their_age:
+        reported = {entry.item for entry in inbox(context, floor) if entry.kind is Kind.OVERDUE}
+        for item in past_their_age:
+            promise(2, item.id in reported, f"item {item.id} is past the age of {item.state}, and not in the inbox")
+        simulation.witness.seen["overdue"] += 1
+    recorded = {run.id for run in floor.runs}
+    for each in simulation.nodes:
+        for run in each.machine.live:
+            promise(9, run in recorded, f"run {run} lives on {each.node}, and nothing keeps it")
+
+
+def _consumes(simulation, state, item):
+    return any(covers(pattern, item.state) for pattern in simulation.consumers.get(state.consumer, ()))
+
+
+def work_left(simulation):
+    """What should be gone once intake has stopped and the trouble is over."""
+    witness, store = simulation.witness, simulation.store
+    yield from (f"item {item.id} is {item.state} ({item.code})" for item in witness.unfinished.values())
+    yield from (f"run {run} lives" for node in simulation.nodes for run in node.machine.live)
+    yield from (f"run {run.id} is not collected" for run in store.runs.live())
+    yield from (f"{effect.kind} for {effect.subject} is undelivered" for effect in store.outbox.table.select())
+    for product, remote in simulation.remotes.items():
+        if product not in witness.word.dead:
+            for title in _wanted(remote, simulation.programs.findings[product]):
+                item = witness.items.get(witness.filed.get((product, title)))
+                if item is None or (item.state == CANCELLED and item.id in witness.word.killed):
+                    yield f'"{title}" of {product} was never filed, or not since its revival'
+
+
+def _wanted(remote, findings):
+    lines = plant.files(remote)[plant.ROADMAP].decode().splitlines()
+    return [line.removeprefix("- [ ] ") for line in lines if line.startswith("- [ ] ")] + findings
+
+
+def at_the_end(simulation):
+    witness, database = simulation.witness, simulation.database
+    for number in sorted(witness.landed):
+        promise(9, witness.items[number].state == DONE, f"item {number} landed, and is {witness.items[number].state}")
+    twice = database.value("SELECT run AS value FROM journal WHERE event = 'ended' GROUP BY run HAVING count(*) > 1")
+    promise(5, twice is None, f"the result of run {twice} was counted twice")

@@ -1,0 +1,186 @@
+"""The nine promises, held against what really happens: each commit, push, spawn and signal, as it happens.
+
+The numbers are the promises': 1 dead work stays dead, 2 every state has a consumer and an age, 3 nothing is dropped
+silently, 4 producers read the queue, 5 one route and one run, 6 it signals only what it spawned, 7 a person pulls
+what is irreversible, 8 what lands was approved and tested, in order, 9 a crash loses nothing.
+"""
+
+from collections import Counter
+
+from headrace.model.item import Source
+from headrace.model.sighting import Exit
+from headrace.model.workflow import CANCELLED, DONE, PICKED_UP
+from tests.simulation import plant
+from tests.simulation.programs import is_red
+from tests.simulation.seams import Broken
+from tests.simulation.word import Word
+
+
+def promise(number, kept, otherwise):
+    if not kept:
+        raise Broken(f"promise {number}: {otherwise}")
+
+
+def descends(remote, commit, ancestor):
+    return ancestor in remote._history(commit, down_to=remote.commits[ancestor].depth)
+
+
+class Witness:
+    def __init__(self, simulation):
+        self.simulation = simulation
+        self.word = Word()
+        self.items = {}  # as last committed
+        self.unfinished = {}
+        self.filed = {}  # product and title, to the latest item for that work
+        self.green = set()  # commits on which a check really ran and passed
+        self.landed = set()
+        self.seen = Counter()  # so that a test can tell that a run was not idle
+        self._last_entry = 0
+
+    # Commits
+
+    def committed(self, by_person):
+        store, touched = self.simulation.store, self.simulation.database.touched
+        if not touched and not by_person:
+            return
+        entries = store.journal.after(self._last_entry, limit=10**6)
+        self._last_entry = entries[-1].id if entries else self._last_entry
+        for number in sorted(touched):
+            before, after = self.items.get(number), store.items.find(number)
+            if before != after:
+                promise(9, after is not None, f"item {number} has vanished")
+                self.items[number] = self.unfinished[number] = after
+                if after.finished:
+                    del self.unfinished[number]
+                self._moved(before, after, by_person) if before else self._filed(after, by_person)
+                if before is None or before.state != after.state:
+                    self.seen[after.state] += 1
+                    self.simulation.note(f"item {number} of {after.product} is {after.state} ({after.code})")
+                    logged = any(each.item == number and each.entered == after.state and each.code for each in entries)
+                    promise(3, logged, f"item {number} entered {after.state} with no reason in the journal")
+        touched.clear()
+        for number in sorted(self.word.cancelled & self.unfinished.keys() - self.word.too_late):
+            promise(1, False, f"item {number} was cancelled, and is {self.items[number].state}")
+
+    def _filed(self, item, by_person):
+        word, config = self.word, self.simulation.config
+        promise(1, item.product not in word.dead, f"item {item.id} was filed for {item.product}, which is dead")
+        earlier = self.items.get(self.filed.get((item.product, item.title)))
+        self.filed[item.product, item.title] = item.id
+        self.seen[f"filed by {item.source}"] += 1
+        if earlier and item.source is not Source.AGENT:
+            may_return = earlier.state == CANCELLED and (by_person or earlier.id in word.killed)
+            promise(1, may_return, f"item {item.id} repeats item {earlier.id}, which is {earlier.state}")
+        if by_person or item.part > 1:
+            return
+        promise(7, not item.title.startswith(plant.GATED), f"item {item.id} is gated, and nobody pulled it")
+        depth = sum(other.product == item.product for other in self.unfinished.values())
+        within = depth <= config.products[item.product].backlog and len(self.unfinished) <= config.limits.fleet_backlog
+        promise(4, within, f"{item.producer} filed item {item.id} into a full backlog")
+
+    def _moved(self, before, after, by_person):
+        word, number = self.word, after.id
+        if before.finished:
+            promise(1, after.state == before.state, f"item {number} was {before.state}, and is {after.state}")
+        promise(5, after.version > before.version, f"a write to item {number} went over one that it had not read")
+        if not after.landing:
+            word.too_late.discard(number)
+        if after.state == before.state:
+            return
+        if after.state == CANCELLED:
+            asked = number in word.cancelled or (by_person and after.part > 1)  # its first part was begun again
+            promise(9, asked, f"item {number} is cancelled, and nobody asked for that")
+        elif after.state == DONE:
+            remote = self.simulation.remotes[after.product]
+            there = descends(remote, remote.branches[plant.BASE], after.head)
+            promise(9, there, f"item {number} is done, and the base does not have it")
+        elif after.state == PICKED_UP:
+            self._claimed(before, after)
+
+    def _claimed(self, before, item):
+        run = self.simulation.store.runs.find(item.run)
+        promise(5, before.assignees == (run.team,), f"{run.team} took item {item.id} of {before.assignees}")
+        promise(5, item.stage in self.simulation.config.teams[run.team].stages, f"{run.team} does not {item.stage}")
+        promise(7, item.id not in self.word.held, f"item {item.id} was dispatched while held")
+        self._in_turn(item, self.word.dependencies, "dispatched")
+
+    def _in_turn(self, item, pairs, what):
+        ahead = sorted(earlier for earlier, later in pairs if later == item.id and earlier in self.unfinished)
+        promise(8, not ahead, f"item {item.id} was {what} before {ahead}")
+
+    def refused(self, refusal):
+        promise(3, refusal.code != "store-refused", f"a person's command broke the schema: {refusal.message}")
+
+    # Pushes
+
+    def pushed(self, product, branch, before, commit):
+        remote = self.simulation.remotes[product]
+        self.simulation.note(f"{commit[:7]} is pushed to {branch} of {product}")
+        if branch != plant.BASE:
+            promise(9, before is None or descends(remote, commit, before), f"a push dropped commits from {branch}")
+            self._pushed_to_branch(remote, branch, commit)
+            return
+        parents = remote.commits[commit].parents
+        promise(8, parents[0] == before, f"{commit[:7]} was made on {parents[0][:7]}, and landed on {before[:7]}")
+        if len(parents) > 1:
+            self._landed(remote, commit, parents[1])
+            return
+        old, new = plant.files(remote, before), plant.files(remote, commit)
+        changed = {path for path in old | new if old.get(path) != new.get(path)}
+        promise(7, changed <= {plant.ROADMAP}, f"{commit[:7]} is no merge, and changes more than the roadmap")
+
+    def _pushed_to_branch(self, remote, branch, commit):
+        remote.fetch()
+        remote._learn(commit)
+        if any(change.path == plant.PROTECTED for change in remote.changes(remote.branches[plant.BASE], commit)):
+            applied = any(commit.startswith(head) for head in self.word.approved.values())
+            promise(7, applied, f"{branch} changes a protected path, and was pushed before it was applied")
+
+    def _landed(self, remote, commit, head):
+        word, item = self.word, self.items[int(remote.commits[commit].message.split()[-1])]
+        if item.id not in word.too_late:
+            promise(1, item.id not in word.cancelled, f"item {item.id} landed after it was cancelled")
+            promise(7, item.id not in word.held, f"item {item.id} landed while held")
+        promise(7, item.id in word.approved, f"item {item.id} landed, and nobody approved it")
+        approved = word.approved[item.id]
+        promise(8, head.startswith(approved), f"item {item.id} landed as {head[:7]}, and {approved[:7]} was approved")
+        tested = commit in self.green and not is_red(plant.files(remote, commit))
+        promise(8, tested, f"item {item.id} landed as {commit[:7]}, which no check has passed")
+        promise(8, item.id not in self.landed, f"item {item.id} landed twice")
+        self._in_turn(item, word.ordered | word.dependencies, "landed")
+        self.landed.add(item.id)
+        self.seen["landing"] += 1
+
+    # Processes
+
+    def spawning(self, node, launch):
+        run = self.simulation.store.runs.find(launch.run)
+        promise(9, run is not None, f"run {launch.run} was spawned with no record")
+        self.simulation.note(f"{node.node} spawns {run.kind} {run.id} for {run.item or run.product}")
+        if launch.commands[-1][-1] == "deploy":
+            self.word.deploys[run.product] -= 1
+            self.seen["deploy"] += 1
+            promise(7, self.word.deploys[run.product] >= 0, f"{run.product} is deployed, and nobody pulled that")
+        for other in node.machine.live.values():
+            same = other.launch.workspace == launch.workspace and other.launch.run != run.id
+            promise(5, not (same and node.machine.table.alive(other.child)), f"item {run.item} has two agents")
+
+    def exited(self, launch, ending):
+        self.seen[f"exit {ending.exit}"] += 1
+        if ending.exit is Exit.OK and launch.commands[-1][-1] == "check":
+            self.green.add(launch.checkout.commit)
+
+    def signalled(self, node):
+        signals = node.machine.table.signals
+        while signals:
+            run, process = signals.pop()
+            self.seen["signal"] += 1
+            promise(6, process.spawned_for == run, f"a stranger, pid {process.identity.pid}, was signalled for {run}")
+
+    def discarding(self, node, run):
+        """A workspace may go only once its work is on a branch."""
+        ending = node.machine.endings.get(run)
+        if ending and ending.work and ending.work.bundle:
+            mirror = node.mirrors[node.machine.launches[run].checkout.mirror.name]
+            tips, head = [*mirror.kept.values(), *mirror.branches.values()], ending.work.bundle.stem
+            promise(9, any(descends(mirror, tip, head) for tip in reversed(tips)), f"the work of run {run} is lost")
