@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from headrace.actions.done import Done, unchanged
+from headrace.actions.parts import rest_filing
 from headrace.context import Context
 from headrace.model.admission import MAX_TITLE, Filing, checked_text, one_line
 from headrace.model.item import Item, Source
+from headrace.model.parts import REMAINING
 from headrace.model.records import Ask
 from headrace.model.refusal import Refusal
-from headrace.model.verdict import Kind, Wait
+from headrace.model.verdict import Kind, Wait, amend, command
+from headrace.model.workflow import CANCELLED
 
 
 def add(
@@ -35,7 +38,8 @@ def persons_filing(
 
 
 def admitted(context: Context, filing: Filing) -> Item:
-    filed = context.store.admit(filing, context.actor)
+    with context.store.transaction():
+        filed = _branch_in_use(context, filing) or context.store.admit(filing, context.actor)
     if isinstance(filed, Wait):
         context.store.journal.write(
             "refused", filing.product, filed.code, context.actor, filing.title, product=filing.product
@@ -45,9 +49,21 @@ def admitted(context: Context, filing: Filing) -> Item:
     return filed
 
 
+def _branch_in_use(context: Context, filing: Filing) -> Wait | None:
+    if filing.adopted is None:
+        return None
+    identity = context.product(filing.product).identity
+    sharing = [product.name for product in context.config.products.values() if product.identity == identity]
+    for item in context.store.items.unfinished():
+        if item.product in sharing and item.branch == filing.adopted:
+            return Wait("already-filed", f"{item.branch} is the branch of item {item.id}", command("why", item.id))
+    return None
+
+
 def file_again(context: Context, item: Item) -> Item:
-    """The next generation of a finished item."""
+    """The next generation of a finished item. Adopted work is adopted again, since nothing else describes it."""
     product = context.product(item.product)
+    adopted = item.branch == item.adopted and item.state == CANCELLED
     return admitted(
         context,
         Filing(
@@ -63,6 +79,8 @@ def file_again(context: Context, item: Item) -> Item:
             after=item.after,
             milestone=item.milestone,
             part=item.part,
+            adopted=item.adopted if adopted else None,
+            head=item.pushed if adopted else None,
         ),
     )
 
@@ -76,13 +94,18 @@ def accept(context: Context, number: int) -> Done:
         if not context.store.asks.settle(ask, "accepted", context.actor):
             return unchanged(ask.subject, "settled", f"proposal {number} has been settled already")
         origin = context.store.items.get(ask.item)
-        filing = Filing(ask.product, ask.title, Source.AGENT, "agent", f"proposal:{ask.id}", ask.detail, asked=True)
-        if origin.state != "cancelled":
-            filing = replace(filing, after=(origin.id,))
-        if ask.code == "remaining":
-            filing = replace(filing, milestone=origin.milestone, part=origin.part + 1)
-        item = admitted(context, filing)
-        return Done(item.subject, "filed", f"filed: {item.title}")
+        if ask.code == REMAINING:
+            filing = replace(rest_filing(origin, ask.detail), asked=True, again=True)
+            earlier = context.store.items.latest(filing.product, filing.key)
+            if earlier and not earlier.finished:
+                context.move(earlier, amend({"body": filing.body}))
+                return Done(earlier.subject, "filed", "it was filed already, and now has these words")
+        else:
+            key, after = f"proposal:{ask.id}", (origin.id,)
+            filing = Filing(ask.product, ask.title, Source.AGENT, "agent", key, ask.detail, asked=True, after=after)
+        item = admitted(context, replace(filing, after=()) if origin.state == CANCELLED else filing)
+    waits = "" if origin.finished else f". It starts once item {origin.id} has landed"
+    return Done(item.subject, "filed", f"filed: {item.title}{waits}")
 
 
 def dismiss(context: Context, number: int) -> Done:

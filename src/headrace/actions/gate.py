@@ -1,17 +1,17 @@
 """A person's word at the gate."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from headrace.actions.done import Done, unchanged
 from headrace.actions.steering import refuse_cycle
 from headrace.context import Context
 from headrace.model.admission import checked_text
 from headrace.model.gate import not_landable
+from headrace.model.holds import held
 from headrace.model.item import Item
 from headrace.model.note import Note, NoteKind
-from headrace.model.order import predecessors
 from headrace.model.refusal import Refusal
+from headrace.model.reordering import reorder
 from headrace.model.setbacks import send_back
 from headrace.model.verdict import Move, Wait, amend, command
 from headrace.model.workflow import APPROVED, GATE
@@ -45,13 +45,18 @@ def reject(context: Context, number: int, reason: str, seen: str | None = None) 
     note = Note(NoteKind.REJECTION, checked_text(reason, "reason"))
     with context.store.transaction():
         item = at_gate(context.store.items.get(number))
+        if item.landing:
+            raise Refusal("already-landing", f"Item {item.id} is already landing. File a new item for what is wrong.")
         move = send_back(item, "rejected", note.text, note, context.store.floor())
         context.move(item, move.also({"seen": seen or item.head}))
-    return Done(item.subject, "rejected", "sent back to its agent, at no charge")
+    wait = held(item)
+    return Done(
+        item.subject, "rejected", "sent back to its agent, at no charge" + (f", but {wait.detail}" if wait else "")
+    )
 
 
 def order(context: Context, numbers: Sequence[int]) -> Done:
-    """These land in this order. It replaces what was said of them among themselves, and keeps all else."""
+    """These land in this order."""
     if twice := next((number for number in numbers if numbers.count(number) > 1), None):
         circle = numbers[numbers.index(twice) :]
         named = " waits for ".join(map(str, reversed(circle[: circle.index(twice, 1) + 1])))
@@ -60,21 +65,19 @@ def order(context: Context, numbers: Sequence[int]) -> Done:
         items = [item for item in map(context.store.items.get, numbers) if not item.finished]
         if len(items) < 2:
             return unchanged("gate", "ordered", "an order needs two items that are not finished")
-        known, changed = context.store.floor().items, False
-        ahead = {later.id: (earlier.id,) for earlier, later in pairwise(items)}
-        for item in items:
-            behind = (*(other for other in predecessors(item, known) if other not in numbers), *ahead.get(item.id, ()))
-            if item.landing and item.id in ahead:
-                raise Refusal("already-landing", f"Item {item.id} is already landing, so it can only come first.")
-            if behind != item.behind:
-                context.move(item, amend({"behind": behind}))
-                changed = True
+        known = context.store.floor().items
+        changed = reorder([item.id for item in items], known)
+        if late := next((item for item in items[1:] if item.landing), None):
+            raise Refusal("already-landing", f"Item {late.id} is already landing, so it can only come first.")
+        for number, behind in changed.items():
+            context.move(known[number], amend({"behind": behind}))
         refuse_cycle(context)
         said = ", then ".join(item.subject for item in items)
         if not changed:
             return unchanged("gate", "ordered", f"the order is {said} already")
         context.store.journal.write("ordered", "gate", "order", context.actor, said)
-    return Done("gate", "ordered", f"they land as {said}")
+    over = ", ".join(str(number) for number in numbers if number not in {item.id for item in items})
+    return Done("gate", "ordered", f"they land as {said}" + (f". Finished, and so left out: {over}" if over else ""))
 
 
 def at_gate(item: Item) -> Item:

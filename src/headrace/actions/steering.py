@@ -3,15 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from headrace.actions import releasing
 from headrace.actions.done import Done, too_late, unchanged
 from headrace.actions.filing import file_again
+from headrace.actions.parts import withdraw_rest
 from headrace.context import Context
 from headrace.model import holds
 from headrace.model.item import Hold, Item
 from headrace.model.order import cycle
 from headrace.model.refusal import Refusal
 from headrace.model.routing import unroutable
-from headrace.model.verdict import Move, amend
+from headrace.model.verdict import Move
 from headrace.model.workflow import (
     APPROVED,
     CANCELLED,
@@ -28,6 +30,8 @@ Action = Callable[[Context, Item], Done]
 
 
 def each(context: Context, action: Action, numbers: Sequence[int]) -> list[Done]:
+    if action is release:  # reading a person's folder is git's work, which no transaction may span
+        return releasing.release(context, numbers)
     with context.store.transaction():
         return [action(context, context.store.items.get(number)) for number in dict.fromkeys(numbers)]
 
@@ -42,40 +46,38 @@ def hold(context: Context, item: Item) -> Done:
 
 
 def release(context: Context, item: Item) -> Done:
-    if item.finished:
-        return too_late(item)
-    if Hold.PERSON not in item.holds:
-        other = holds.held(item)
-        return unchanged(item.subject, "held" if other else "not-held", other.detail if other else "it is not held")
-    other = holds.held(context.move(item, holds.release(item, Hold.PERSON)))
-    return Done(item.subject, "released", f"released, but still held: {other.detail}" if other else "released")
+    return releasing.release(context, [item.id])[0]
 
 
 def cancel(context: Context, item: Item, code: str = "cancelled", detail: str = "") -> Done:
     if item.finished:
         return too_late(item)
     if item.landing:
-        context.move(item, amend({"doomed": code}))
+        context.move(item, Move(None, "already-landing", "a cancel waits for the landing", {"doomed": code}))
         return Done(item.subject, "already-landing", "it is already landing, and is cancelled only if that fails")
     context.move(item, Move(CANCELLED, code, detail, by_hand=True))
-    ending = ", and its run is being ended" if item.state == PICKED_UP else ""
+    ending = ", and its run is being ended" if item.run else ""
     kept = f". Its branch {item.branch} stays" if item.head else ""
-    return Done(item.subject, "cancelled", f"cancelled{ending}{kept}")
+    waiting = ", ".join(other.subject for other in context.store.items.unfinished() if item.id in other.after)
+    asks = f". What comes after it now needs your decision: {waiting}" if waiting else ""
+    return Done(item.subject, "cancelled", f"cancelled{ending}{kept}{asks}")
 
 
 def retry(context: Context, item: Item) -> Done:
     store = context.store
     unticked = store.asks.by_key(f"unticked:{item.id}")
     if item.state == CANCELLED or (unticked and store.asks.settle(unticked, "retried", context.actor)):
-        return Done(item.subject, "filed", f"filed anew as item {file_again(context, item).id}")
+        again, rest = file_again(context, item), withdraw_rest(context, item)
+        dropped = f". Item {rest.id}, which was the rest of it, is cancelled" if rest else ""
+        return Done(item.subject, "filed", f"filed anew as item {again.id}{dropped}")
     if item.state == DONE:
         return too_late(item)
     if item.state == PARKED or covers(FAILED, item.state):
-        context.move(item, Move(TRIAGE_REQUEST, "retried", changes={"failures": 0}))
+        context.move(item, Move(TRIAGE_REQUEST, "retried", changes={"failures": 0}, by_hand=True))
         return Done(item.subject, "retried", "sent back to triage, with its failures forgotten")
     codes = {reason.code for reason in store.reasons.about(item.subject)}
     trial = store.trials.find(item.trial)
-    if "base-red" in codes and trial and item.state in (CHECKING, APPROVED):
+    if "base-red" in codes and trial and not item.landing and item.state in (CHECKING, APPROVED):
         store.trials.add(
             replace(trial, id=0, item=None, head=trial.base, commit=trial.base, made_at=context.clock.now())
         )
@@ -112,7 +114,9 @@ def after(context: Context, number: int, others: Sequence[int]) -> Done:
         if wanted == item.after:
             return unchanged(item.subject, "waits-for-item", "it comes after those already")
         if item.landing:
-            raise Refusal("already-landing", f"Item {item.id} is already landing.")
+            raise Refusal("already-landing", f"Item {item.id} is already landing, so it can wait for nothing.")
+        if item.id in wanted:
+            raise Refusal("cycle", f"That would make a cycle: {item.id} waits for {item.id}. Nothing was changed.")
         names = ", ".join(map(str, wanted))
         context.move(item, Move(None, "after", names, {"after": wanted}))
         refuse_cycle(context)

@@ -2,7 +2,7 @@
 
 import click
 
-from headrace.actions import filing, pausing, steering
+from headrace.actions import adopting, filing, pausing, steering
 from headrace.cli.frame import DURATION, ITEM, common_options, factory
 from headrace.cli.output import emit, emit_done, say
 
@@ -17,18 +17,40 @@ product_option = click.option("--product", metavar="NAME", help="Only this produ
 @click.option("--body", default="", metavar="TEXT", help="What the agent should know.")
 @click.option("--assign", multiple=True, metavar="TEAM", help="The team to build it. Without one, triage chooses.")
 @click.option("--after", "others", multiple=True, type=ITEM, help="Start only once that item has landed.")
+@click.option("--branch", metavar="NAME", help="Adopt the work on this branch.")
+@click.option("--pr", "pull", type=click.IntRange(1, 2**31), metavar="N", help="Adopt this pull request.")
 @common_options
-def add(product: str, title: str, body: str, assign: tuple[str, ...], others: tuple[int, ...]) -> None:
+def add(
+    product: str,
+    title: str,
+    body: str,
+    assign: tuple[str, ...],
+    others: tuple[int, ...],
+    branch: str | None,
+    pull: int | None,
+) -> None:
     """File an item.
 
     It passes the backlog limit and the publish gate, never a kill, and is claimed first.
+    Work that is adopted goes straight to the checks.
 
     \b
-    Example:
+    Examples:
       headrace add shop "Show prices with tax" --after 12
+      headrace add shop "Speed up search" --branch faster-search
     """
-    item = filing.add(factory(), product, title, body, assign, others)
-    emit(item, lambda: say(f"item {item.id}: filed"))
+    if branch is not None and pull is not None:
+        raise click.UsageError("Give --branch or --pr, not both.")
+    context = factory()
+    wanted = filing.persons_filing(context, product, title, body, assign, others)
+    if branch is not None:
+        item = adopting.adopt_branch(context, wanted, branch)
+    elif pull is not None:
+        item = adopting.adopt_pull(context, wanted, pull)
+    else:
+        item = filing.admitted(context, wanted)
+    adopted = f", and {item.branch} goes to the checks" if item.adopted else ""
+    emit(item, lambda: say(f"item {item.id}: filed{adopted}"))
 
 
 @click.command()
@@ -43,7 +65,7 @@ def hold(numbers: tuple[int, ...]) -> None:
 @items
 @common_options
 def release(numbers: tuple[int, ...]) -> None:
-    """Take your hold off."""
+    """Take your hold off. After `take`, send your commits to the checks."""
     emit_done(steering.each(factory(), steering.release, numbers))
 
 

@@ -1,0 +1,44 @@
+"""Filing work that exists already: a branch, or a pull request."""
+
+from dataclasses import replace
+
+from headrace.actions.filing import admitted
+from headrace.context import Context
+from headrace.model.admission import MAX_TEXT, Filing, storable
+from headrace.model.item import Item
+from headrace.model.refusal import Refusal
+from headrace.model.tracker import PullState
+
+
+def adopt_branch(context: Context, filing: Filing, branch: str) -> Item:
+    """It goes straight to the checks, which also find whether it makes a pack."""
+    base, repository = context.base(filing.product, within=0), context.repository(filing.product)
+    if branch == base.name:
+        raise Refusal("not-adoptable", f"{branch} is the base of {filing.product}. Name the branch that has the work.")
+    head = repository.upstream(branch)
+    if head is None:
+        raise Refusal("no-such-branch", f"{filing.product} has no branch {branch!r}. Push it there first.")
+    if repository.fork_point(base.commit, head) is None:
+        raise Refusal("not-adoptable", f"{branch} shares no history with {base.name}. Rebuild it on {base.name}.")
+    if not repository.changes(base.commit, head):
+        raise Refusal("no-change", f"{branch} has nothing that {base.name} lacks. Push its commits first.")
+    repository.keep(f"adopted/{head}", head)  # it is ours even if the branch is deleted
+    return admitted(context, replace(filing, adopted=branch, head=head))
+
+
+def adopt_pull(context: Context, filing: Filing, number: int) -> Item:
+    product, tracker = filing.product, context.forge(filing.product).tracker
+    if tracker is None:
+        raise Refusal("no-forge", f"{product} has `forge: git`, and so no pull requests. Use --branch.")
+    pull = tracker.pull(number)
+    if pull is None:
+        raise Refusal("no-such-pull", f"{product} has no pull request {number}. Check the number on the forge.")
+    if pull.state is not PullState.OPEN:
+        raise Refusal("not-adoptable", f"Pull request {number} is {pull.state}. Only an open one can be adopted.")
+    if pull.fork:
+        mend = f"Read it, push it to a branch of {product}, and use --branch."
+        raise Refusal("not-adoptable", f"Pull request {number} comes from a fork, where headrace cannot push. {mend}")
+    base = context.base(product).name
+    if pull.base != base:
+        raise Refusal("not-adoptable", f"Pull request {number} is aimed at {pull.base}. Change its base to {base}.")
+    return adopt_branch(context, replace(filing, body=filing.body or storable(pull.body)[:MAX_TEXT]), pull.branch)
