@@ -3,10 +3,11 @@ import functools
 import pytest
 
 from tests.forges.bench import Bench
+from tests.forges.hosted import shop
 from tests.forges.people import GiteaSite, GitHubSite, Site
 from tests.forges.servers import gitea, github
 
-__all__ = ["gitea", "github"]
+__all__ = ["gitea", "github", "shop"]
 
 
 @pytest.fixture(params=["github", "gitea"])

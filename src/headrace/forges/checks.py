@@ -35,8 +35,9 @@ def awaited(results: Sequence[Check], protection: Protection, covers: Callable[[
 def approvals(reviews: Sequence[Review], needed: int, saw_head: Callable[[str], bool]) -> Signal:
     official = [review for review in standing(reviews) if review.official]
     if against := [review.author for review in official if review.opinion is Opinion.CHANGES_REQUESTED]:
-        return Signal(Light.PENDING, f"waiting for the approval of {', '.join(against)}, who asked for changes")
+        detail = f"waiting for the approval of {', '.join(against)}, who asked for changes"
+        return Signal(Light.PENDING, detail, on_a_person=True)
     given = sum(review.commit is not None and saw_head(review.commit) for review in official)
     if given < needed:
-        return Signal(Light.PENDING, f"waiting for approvals on the forge: {given} of {needed}")
+        return Signal(Light.PENDING, f"waiting for approvals on the forge: {given} of {needed}", on_a_person=True)
     return GREEN

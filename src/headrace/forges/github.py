@@ -16,6 +16,7 @@ from headrace.forges.pages import Pages, listed
 from headrace.forges.tokens import token_for
 from headrace.model.refusal import Unreachable
 from headrace.model.settings import Product
+from headrace.model.times import HOUR
 from headrace.model.tracker import Issue, LineComment, Protection, PullRequest
 
 HEADERS = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28"}
@@ -96,6 +97,7 @@ class GitHub(Host):
         allowance = budget.shared(budget.PacedBudget, address.host, str(product.forge.token), clock)
         api = Api(address.api, lambda: token_for(product), allowance, HEADERS)
         super().__init__(api, Pages(api, "per_page", 100, always_linked=True), address, product.forge.merge, clock)
+        self._no_rules_until = 0.0
 
     def protection(self, branch: str) -> Protection:
         path = f"{self._repo}/branches/{segment(branch)}"
@@ -146,7 +148,10 @@ class GitHub(Host):
     def _rules(self, branch: str) -> list[Rule]:
         path = f"{self._repo}/rules/branches/{segment(branch)}"
         # An older Enterprise Server has no rulesets, and nor has a private repository on the free plan.
+        if self._clock.now() < self._no_rules_until:
+            return []
         if not self._api.get(f"{path}?per_page=1", tolerate=(403, 404)).ok:
+            self._no_rules_until = self._clock.now() + HOUR  # a refusal is never a 304
             return []
         return list(self._pages.each(path, listed(Rule)))
 

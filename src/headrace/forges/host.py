@@ -171,13 +171,13 @@ class Host(ABC):
         self._repository()  # raises if it is the whole repository that is hidden
         return None
 
-    def propose(self, branch: str, base: str, title: str, body: str, after: int = 0) -> PullRequest:
-        body = marked(PULL, body)
+    def propose(self, branch: str, base: str, title: str, body: str, after: int = 0, mark: str = PULL) -> PullRequest:
+        body = marked(mark, body)
         with self._writing:
             pull = self.pull_for(branch, base)
             if pull is None or (pull.state is not PullState.OPEN and pull.number <= after):
                 return self._open_pull(branch, base, " ".join(title.split())[:MAX_TITLE] or branch, body)
-            if pull.own and pull.state is PullState.OPEN and pull.body != body:
+            if mark_of(pull.body) == mark and pull.state is PullState.OPEN and pull.body != body:
                 self._api.send("PATCH", f"{self._repo}/pulls/{pull.number}", {"body": body})
                 return replace(pull, body=body)
             return pull

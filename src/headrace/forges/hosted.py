@@ -49,7 +49,7 @@ class HostedForge:
         if pull and self._merged_since(pull, landing):
             return GREEN
         if pull is None or pull.state is not PullState.OPEN or pull.draft:
-            return Signal(Light.PENDING, _unready(pull, landing))
+            return Signal(Light.PENDING, _unready(pull, landing), on_a_person=pull is not None)
         if pull.head not in (landing.head, landing.commit):
             return Signal(Light.PENDING, f"pull request #{pull.number} is at {pull.head:.12}, not the approved commit")
         plan = self._plan(pull, landing)
@@ -65,7 +65,7 @@ class HostedForge:
                 return Signal(Light.PENDING, f"the tested merge could not go on {landing.branch}: {pushed.detail}")
             return Signal(Light.PENDING, f"waiting for the forge to judge the tested merge, {landing.commit:.12}")
         if pull.blocked:
-            return Signal(Light.PENDING, f"a rule of {landing.base} blocks the merge: see {pull.url}")
+            return Signal(Light.PENDING, f"blocked by a rule of {landing.base}: see {pull.url}", on_a_person=True)
         return GREEN
 
     def land(self, landing: Landing) -> Landed:

@@ -5,6 +5,7 @@ from urllib.parse import quote, unquote
 
 MARK = re.compile(r"<!-- headrace:(\S+) -->")
 PULL = "pull"
+ROADMAP = "roadmap"  # a pull request of ticks, which is no item's change
 CUT = "\n\n(cut here: the rest is in `headrace show`)"
 MAX_BYTES = 65_000  # GitHub takes 65,536 characters, however it may count them
 # What begins a mention, a reference, a tag, an entity, an image, a link or a command.

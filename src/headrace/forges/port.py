@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
 
+from headrace.forges.marks import PULL
 from headrace.git.port import Push
 from headrace.model.tracker import Access, Comment, Facts, Issue, Labelled, Lifetime, Protection, PullRequest, Review
 
@@ -38,6 +39,7 @@ class Light(StrEnum):
 class Signal:
     light: Light
     detail: str = ""  # what is awaited, by name, or a red check's log
+    on_a_person: bool = False  # no time will end the wait, only someone's act
 
 
 class Tracker(Protocol):
@@ -79,7 +81,7 @@ class Tracker(Protocol):
     def pull_for(self, branch: str, base: str) -> PullRequest | None:
         """The branch's open pull request, or else its newest in any state."""
 
-    def propose(self, branch: str, base: str, title: str, body: str, after: int = 0) -> PullRequest:
+    def propose(self, branch: str, base: str, title: str, body: str, after: int = 0, mark: str = PULL) -> PullRequest:
         """The pull request for a pushed branch: made if there is none in any state, else its body brought up to date.
 
         To use a branch again once its pull request has ended, give that one's number as `after`.

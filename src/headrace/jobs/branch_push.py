@@ -3,12 +3,15 @@
 import json
 
 from headrace.context import Context
+from headrace.context.links import is_hosted, pull_of
 from headrace.git.port import Push
+from headrace.jobs.projection import tracker_of
 from headrace.model.effects import pushable
+from headrace.model.item import Item
 from headrace.model.records import Effect
 from headrace.model.refusal import Refusal
 from headrace.model.verdict import amend
-from headrace.model.workflow import DONE
+from headrace.model.workflow import APPROVED, DONE
 
 
 def push_branch(context: Context, effect: Effect) -> None:
@@ -18,13 +21,37 @@ def push_branch(context: Context, effect: Effect) -> None:
     if effect.payload:
         _push(context, item.id, item.product, *json.loads(effect.payload))
         return
-    if item.head is None or not pushable(item) or item.state == DONE:
+    if item.head is None or item.state == DONE or _merged(context, item):
         return
-    if _push(context, item.id, item.product, item.branch, item.head):
+    if not pushable(item):
+        if item.state != APPROVED:
+            take_back_merge(context, item)
+    elif _push(context, item.id, item.product, item.branch, item.head):
         with context.store.transaction():
             present = context.store.items.get(item.id)
             if present.branch == item.branch:
                 context.move(present, amend({"pushed": item.head}))
+
+
+def take_back_merge(context: Context, item: Item, keep: str | None = None) -> None:
+    """Where the branch holds a tested merge other than `keep`, put it back as it was before that."""
+    if item.pushed is None or not is_hosted(context, item.product):
+        return
+    repository = context.repository(item.product)
+    theirs = repository.upstream(item.branch)
+    if theirs and theirs not in (keep, item.pushed) and context.store.trials.made(item.id, theirs):
+        pushed = repository.push(item.branch, item.pushed, theirs)
+        if pushed.outcome not in (Push.DONE, Push.MOVED):  # what a person has built on it is kept
+            raise Refusal("push-refused", f"{item.branch} was not put back: {pushed.detail or pushed.outcome}")
+
+
+def _merged(context: Context, item: Item) -> bool:
+    """A merge by hand that the poller has yet to see. A push would bring its deleted branch back."""
+    number = pull_of(context, item) if is_hosted(context, item.product) else None
+    if number is None:
+        return False
+    pull = tracker_of(context, item.product).pull(number)
+    return pull is not None and pull.merge_commit is not None
 
 
 def _push(context: Context, item: int, product: str, branch: str, commit: str) -> bool:

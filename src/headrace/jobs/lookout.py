@@ -2,6 +2,7 @@ from headrace.context import Base, Context
 from headrace.context.branches import their_commits
 from headrace.git.port import Conflict
 from headrace.jobs.job import Job, Pass
+from headrace.model.effects import FORGE
 from headrace.model.item import Item
 from headrace.model.records import Role, Topic
 from headrace.model.verdict import Move
@@ -13,7 +14,7 @@ class Lookout(Job):
 
     name = "lookout"
     role = Role.MONITOR
-    wakes_on = (Topic.BASE,)
+    wakes_on = (Topic.BASE, FORGE)
 
     def run_once(self, context: Context) -> Pass:
         tally = Pass()
@@ -27,10 +28,11 @@ class Lookout(Job):
 
     def _look(self, context: Context, items: list[Item], base: Base, tally: Pass) -> None:
         for item in items:
-            if move := merged_by_hand(context, item, base):
-                tally.apply(context, item, move)
-            elif item.state in (CHECKING, GATE, APPROVED) and their_commits(context, item):
-                context.store.database.announce(item.state)  # its consumer deals with them
+            with tally.minding(item.subject):
+                if move := merged_by_hand(context, item, base):
+                    tally.apply(context, item, move)
+                elif item.state in (CHECKING, GATE, APPROVED) and their_commits(context, item):
+                    context.store.database.announce(item.state)  # its consumer deals with them
 
 
 def merged_by_hand(context: Context, item: Item, base: Base) -> Move | None:

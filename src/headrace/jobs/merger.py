@@ -1,18 +1,24 @@
 from dataclasses import replace
 
 from headrace.context import Context
+from headrace.context.links import is_hosted, unproposed
 from headrace.forges.port import Landed, Landing, Light
 from headrace.git.port import Push
+from headrace.jobs.branch_push import take_back_merge
+from headrace.jobs.following import follow
 from headrace.jobs.job import Job, Pass
 from headrace.jobs.lookout import merged_by_hand
+from headrace.jobs.projection import FINAL_WORDS
 from headrace.jobs.pushes import new_commits
 from headrace.jobs.trials import RUNNING, Trying, merge_message
+from headrace.model.effects import FORGE
 from headrace.model.floor import Floor
 from headrace.model.gate import not_landable
 from headrace.model.item import Item
 from headrace.model.note import Note, NoteKind
 from headrace.model.order import landing_order
 from headrace.model.records import Ask, Role, Topic
+from headrace.model.refusal import Refusal
 from headrace.model.run import Trial
 from headrace.model.setbacks import rework
 from headrace.model.times import MINUTE
@@ -20,7 +26,8 @@ from headrace.model.verdict import Kind, Move, Verdict, Wait, amend, command
 from headrace.model.workflow import APPROVED, CANCELLED, CHECKING, DONE
 
 TRY_AGAIN = {Push.CHECKOUT_DIRTY: 10.0, Push.REFUSED: 5 * MINUTE}
-KEEPS_ITS_TURN = ("checks-running", "checks-queued", "awaits-checks")
+KEEPS_ITS_TURN = ("checks-running", "checks-queued", "awaits-checks", "awaits-pull-request")
+FORGE_LAG = 5.0  # about how long a forge takes to show a push
 
 
 class Merger(Job):
@@ -29,7 +36,7 @@ class Merger(Job):
     name = "merger"
     role = Role.CONSUMER
     consumes = (APPROVED,)
-    wakes_on = (DONE, CANCELLED, Topic.RUN_ENDED, Topic.BASE, Topic.CONTROL)
+    wakes_on = (DONE, CANCELLED, Topic.RUN_ENDED, Topic.BASE, Topic.CONTROL, FORGE)
 
     def __init__(self) -> None:
         # By item and version: a landing that failed, and when to try it again. A person's `retry` ends the wait.
@@ -69,6 +76,9 @@ class Merger(Job):
         trying = Trying(context, item, context.base(item.product, within=0), floor, tally, "merge")
         verdict = self._tested(trying)
         if isinstance(verdict, Trial):
+            if is_hosted(context, item.product):
+                # What a person has done there since the last poll comes first, and makes the intent stale.
+                follow(context, trying.item, None, tally)
             self._land(context, context.move(trying.item, amend({"landing": True})), tally)
             return False
         tally.apply(context, trying.item, verdict)
@@ -83,10 +93,16 @@ class Merger(Job):
             return trial
         if not set(trying.item.pack) <= set(item.pack):
             return Move(CHECKING, "protected-path", "a path that it changes has become protected")
+        if wait := unproposed(context, item):
+            return wait
+        take_back_merge(context, item, keep=trial.commit)
         signal = context.forge(item.product).clearance(_landing(item, trying.base.name, trial))
         if signal.light is Light.RED:
             log = Note(NoteKind.CHECKS, signal.detail)
             return rework(trying.item, "merge", "checks-failed", "a check on the forge is red", log, trying.floor)
+        if signal.on_a_person:
+            trying.tally.again(MINUTE)
+            return Wait("awaits-review", signal.detail, kind=Kind.DECISION)
         if signal.light is Light.PENDING:
             trying.tally.again(MINUTE / 2)
             return Wait("awaits-checks", signal.detail)
@@ -96,7 +112,16 @@ class Merger(Job):
         """Past the merge intent. After a crash this runs again, and the forge says what happened."""
         trial = context.store.trials.find(item.trial)
         assert trial is not None
-        landed = context.forge(item.product).land(_landing(item, context.known_base(item.product).name, trial))
+        try:
+            landed = context.forge(item.product).land(_landing(item, context.known_base(item.product).name, trial))
+        except Refusal as refusal:
+            if refusal.code == "forge-busy":
+                tally.wait(item.subject, Wait(refusal.code, refusal.message))
+                tally.again(FORGE_LAG)
+                return
+            if refusal.code not in FINAL_WORDS:
+                raise  # it may have landed, so the intent stands until the forge can say
+            landed = Landed(Push.REFUSED, detail=refusal.message)
         if landed.outcome is Push.DONE:
             self._record(context, item, trial, landed)
             tally.count("merged")

@@ -57,7 +57,7 @@ def is_behind(context: Context, item: Item, news: Bulletin) -> bool:
 
 def reply(context: Context, product: str, number: int, key: str, text: str) -> None:
     """Send one comment. Call it in the transaction that does what the comment says."""
-    context.store.outbox.put(PROJECT, f"{product}/#{number}", json.dumps([product, number, key, text]))
+    context.store.outbox.put(PROJECT, product, json.dumps([product, number, key, text]))
 
 
 def tracker_of(context: Context, product: str) -> Tracker:

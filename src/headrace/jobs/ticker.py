@@ -1,12 +1,14 @@
 from collections.abc import Callable, Collection
 
 from headrace import roadmap
-from headrace.context import Context
+from headrace.context import Base, Context
 from headrace.context.candidates import Offer, offer
 from headrace.context.plans import roadmap_bytes, roadmap_file
 from headrace.git.port import Push
 from headrace.jobs.job import Job, Pass
+from headrace.jobs.rolling import roll, withdraw
 from headrace.jobs.skips import log_skips
+from headrace.model.effects import FORGE
 from headrace.model.milestone import Mark
 from headrace.model.planning import Plan, fulfilled
 from headrace.model.product import Status
@@ -25,7 +27,7 @@ class Ticker(Job):
 
     name = "ticker"
     role = Role.CONSUMER
-    wakes_on = (DONE, Topic.CONTROL)
+    wakes_on = (DONE, Topic.CONTROL, FORGE)
     cadence = Cadence.every(5 * MINUTE)
 
     def run_once(self, context: Context) -> Pass:
@@ -82,22 +84,34 @@ def _write(context: Context, plan: Plan, edit: Edit, source_keys: Collection[str
     product, repository = plan.product, context.repository(plan.product)
     base = context.known_base(product)
     path, blob = roadmap_file(context, product, base.commit)
-    if path is None or blob is None or not source_keys:
-        return True
-    before = roadmap_bytes(context, product, blob)
-    after = edit(before, [plan.by_source_key[key].key for key in source_keys if key in plan.by_source_key])
-    if after == before:
+    before = after = b""
+    if blob is not None and source_keys:
+        before = roadmap_bytes(context, product, blob)
+        after = edit(before, [plan.by_source_key[key].key for key in source_keys if key in plan.by_source_key])
+    if path is None or after == before:
+        withdraw(context, product)
         return True
     commit = repository.commit(base.commit, [base.commit], {path: after}, message)
-    pushed = repository.push(base.name, commit, base.commit)
-    if pushed.outcome is Push.DONE:
+    tracker = context.forge(product).tracker
+    if tracker and not tracker.protection(base.name).pushable:
+        written = roll(context, product, base, path, commit, message, tally)
+    else:
+        written = _push(context, product, base, path, commit, tally)
+    if written:
         context.store.journal.write("roadmap-written", product, edit.__name__, context.actor, message, product=product)
         tally.count(edit.__name__)
-    elif pushed.outcome is Push.MOVED:
+        context.base(product, within=0)
+        withdraw(context, product)
+    return written
+
+
+def _push(context: Context, product: str, base: Base, path: str, commit: str, tally: Pass) -> bool:
+    pushed = context.repository(product).push(base.name, commit, base.commit)
+    if pushed.outcome is Push.MOVED:
+        context.base(product, within=0)
         tally.count("raced")
         tally.again(0)
-    else:
+    elif pushed.outcome is not Push.DONE:
         code = "push-refused" if pushed.outcome is Push.REFUSED else pushed.outcome.value
         tally.wait(product, Wait(code, f"{path} cannot be written: {pushed.detail}", kind=Kind.FAULT))
-    context.base(product, within=0)
     return pushed.outcome is Push.DONE

@@ -2,16 +2,26 @@
 
 from headrace.model.item import Item
 from headrace.model.settings import Config
+from headrace.model.workflow import APPROVED, DONE
 
 PUSH = "push"
 PROJECT = "project"
+FORGE = "forge"  # the topic that a forge's webhook announces
 
 
 def effects_of(before: Item | None, after: Item, config: Config) -> list[str]:
     if after.product not in config.products:
         return []
     newly_pushable = pushable(after) and not (before and pushable(before) and before.head == after.head)
-    return [PUSH] if newly_pushable else []
+    if config.products[after.product].forge.kind == "git":
+        return [PUSH] * newly_pushable
+    # The merger may have put its tested merge on the branch, which must not stay there.
+    dropped = before is not None and before.state == APPROVED and after.state not in (APPROVED, DONE)
+    return [PUSH] * (newly_pushable or dropped) + [PROJECT] * (before is None or _on_show(before) != _on_show(after))
+
+
+def _on_show(item: Item) -> tuple[object, ...]:
+    return item.state, item.holds, item.pushed, item.branch, item.after, item.behind
 
 
 def pushable(item: Item) -> bool:
