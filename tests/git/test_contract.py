@@ -197,3 +197,16 @@ def test_a_conflict_stays_unresolved_until_its_markers_go(world):
     assert world.repo.contains(head, base)
     assert ignored.unresolved == world.work(head, {}, merge_in=(base,)).unresolved == ("a.txt",)
     assert world.work(head, {"a.txt": b"both\n"}, merge_in=(base,)).unresolved == ()
+
+
+def test_the_mirrors_own_branches_are_listed_and_dropped_without_a_loss(world):
+    repo = world.repo
+    for name in ("trials/1", "trials/2", "headrace/1"):
+        repo.keep(name, world.base)
+
+    repo.drop("trials/1")
+    repo.drop("trials/1")
+    repo.tidy()
+
+    assert (repo.kept("trials/"), repo.kept("headrace/"), repo.kept("other/")) == (["2"], ["1"], [])
+    assert repo.has(world.base)

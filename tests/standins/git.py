@@ -31,7 +31,7 @@ class MemoryRepository:
         self.refusal = None  # the remote's words, while it refuses every push
         self.in_the_way = None  # a person's files, while the base's checkout is dirty
         self.branches = {}  # on the remote
-        self.kept = {}
+        self.own = {}  # the mirror's own branches
         self.commits = {}  # wherever they are
         self._known = set()  # those that the mirror has
         self._upstream = {}
@@ -88,7 +88,16 @@ class MemoryRepository:
 
     def keep(self, name, commit):
         self._get(commit)
-        self.kept[name] = commit
+        self.own[name] = commit
+
+    def kept(self, prefix):
+        return sorted(name.removeprefix(prefix) for name in self.own if name.startswith(prefix))
+
+    def drop(self, name):
+        self.own.pop(name, None)
+
+    def tidy(self):
+        """Memory has no garbage to collect."""
 
     def receive(self, bundle):
         if bundle not in self._bundles:
