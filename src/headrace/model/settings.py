@@ -100,9 +100,9 @@ class Limits:
     runs_per_day: int | None = None
     cost_per_run: float | None = None
     cost_per_day: float | None = None
-    lease: float = 2 * MINUTE
     log_size: int = 256 * 2**20
     free_disk: int = 2**30
+    lease: float = 2 * MINUTE
 
 
 @dataclass(frozen=True)
