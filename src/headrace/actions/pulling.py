@@ -5,6 +5,7 @@ from dataclasses import replace
 from headrace.actions.filing import admitted
 from headrace.context import Context
 from headrace.context.plans import doubt_key, part_ways, plan_at
+from headrace.model.gist import gist
 from headrace.model.item import Item
 from headrace.model.milestone import Mark, Milestone
 from headrace.model.planning import Plan
@@ -34,7 +35,7 @@ def pull(context: Context, product: str, title: str) -> Item:
 
 
 def _milestone(context: Context, plan: Plan, title: str) -> Milestone:
-    named = [each for each in plan.roadmap.milestones if _plain(each.title) == _plain(title)]
+    named = [each for each in plan.roadmap.milestones if gist(each.title) == gist(title)]
     pullable = [each for each in named if each.leaf and each.status in (Mark.OPEN, Mark.SKIPPED)]
     if pullable:
         latest = context.store.items.latest_by_milestone(plan.product)
@@ -45,7 +46,3 @@ def _milestone(context: Context, plan: Plan, title: str) -> Milestone:
     near = closest(title, (each.title for each in plan.open))
     mend = f'Did you mean "{near}"?' if near else f"`{command('roadmap', plan.product)}` shows its milestones."
     raise Refusal("no-such-milestone", f'The roadmap of {plan.product} has no milestone "{title}". {mend}')
-
-
-def _plain(title: str) -> str:
-    return " ".join(title.casefold().split())

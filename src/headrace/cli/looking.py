@@ -7,7 +7,6 @@ import click
 from headrace.cli.frame import ITEM, common_options, factory
 from headrace.cli.output import emit, name_of, say, table
 from headrace.model.times import spell
-from headrace.model.workflow import FINAL, covers
 
 if TYPE_CHECKING:
     from headrace.context import Context
@@ -108,14 +107,10 @@ def list_(product: str | None, state: str | None, everything: bool) -> None:
     Example:
       headrace list --product shop --state failed
     """
+    from headrace.reports.listing import listing
+
     context = factory()
-    items = context.store.items.everything() if everything or state in FINAL else context.store.items.unfinished()
-    if product and all(item.product != product for item in items):
-        context.product(product)
-    known = [*context.config.workflow.states, *FINAL, *(item.state for item in items)]
-    if state and not any(covers(state, name) or covers(name, state) for name in known):
-        raise click.BadParameter(f"there is no state {state!r}. There are: {', '.join(dict.fromkeys(known))}.")
-    items = [item for item in items if product in (None, item.product) and covers(state or item.state, item.state)]
+    items = listing(context, product, state, everything=everything)
     now = context.clock.now()
     rows = (
         (

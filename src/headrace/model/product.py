@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from headrace.model.gist import gist
 from headrace.model.verdict import Wait, command
 
 
@@ -36,7 +37,4 @@ def dead(product: str, status: Status) -> Wait | None:
 
 
 def same_question(one: str, other: str) -> bool:
-    def plain(text: str) -> str:
-        return " ".join(text.casefold().split()).rstrip("?.! ")
-
-    return plain(one) == plain(other)
+    return gist(one) == gist(other)

@@ -86,6 +86,7 @@ def why_product(context: Context, product: str, floor: Floor) -> list[Why]:
     since = {(reason.subject, reason.code): reason.since for reason in reasons}
     waits = [*_of_roadmap(context, product, floor)]
     waits += [(product, reason.wait) for reason in reasons if reason.subject == product and reason.job != "planner"]
+    waits += [(reason.subject, reason.wait) for reason in reasons if reason.subject.startswith(f"{product}/#")]
     found = [_why(subject, wait, since.get((subject, wait.code), floor.now)) for subject, wait in dict.fromkeys(waits)]
     for item in floor.unfinished:
         if item.product == product:
