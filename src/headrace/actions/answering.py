@@ -19,7 +19,12 @@ def answer(context: Context, number: int, text: str, *, standing: bool = False) 
         decision = Decision(context.clock.now(), "answer", item.product, item.need, text, context.actor, standing)
         kept = context.store.products.decide(decision)
         context.move(item, answered(item, text))
+        alike = [other for other in _asking(context, item) if other.product == item.product] if standing else []
+        for other in alike:
+            context.move(other, answered(other, text, "standing-answer"))
     stands = f". It stands for {item.product} as number {kept.id}" if standing else ""
+    if alike:
+        stands += f", and also answers {', '.join(other.subject for other in alike)}"
     return Done(item.subject, "answered", f"answered, and back with its agent{stands}")
 
 
@@ -28,7 +33,7 @@ def grant(context: Context, number: int) -> Done:
     store = context.store
     with store.transaction():
         item = _blocked(context, number, (BLOCKED_PERMISSION,), "a permission")
-        asking = [other for other in store.floor().items_in(BLOCKED_PERMISSION) if same_question(other.need, item.need)]
+        asking = _asking(context, item)
         for product in dict.fromkeys(other.product for other in asking):
             store.products.decide(
                 Decision(context.clock.now(), "grant", product, item.need, "Granted.", context.actor, True)
@@ -51,6 +56,11 @@ def withdraw(context: Context, number: int) -> Done:
             Decision(context.clock.now(), "withdraw", decision.product, decision.subject, "", context.actor)
         )
     return Done(decision.product, "withdrawn", f"no longer stands: {decision.subject}")
+
+
+def _asking(context: Context, item: Item) -> list[Item]:
+    """Every item that waits for the same thing."""
+    return [other for other in context.store.floor().items_in(item.state) if same_question(other.need, item.need)]
 
 
 def _blocked(context: Context, number: int, states: tuple[str, ...], what: str) -> Item:

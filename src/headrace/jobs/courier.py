@@ -2,7 +2,8 @@ from headrace.context import Context
 from headrace.jobs.branch_push import push_branch
 from headrace.jobs.job import Job, Pass
 from headrace.jobs.notice_post import post_notice
-from headrace.model.effects import PUSH
+from headrace.jobs.projection import project
+from headrace.model.effects import PROJECT, PUSH
 from headrace.model.notices import NOTICE, channels
 from headrace.model.records import Effect, Role, Topic
 from headrace.model.refusal import Refusal, Unreachable
@@ -15,14 +16,8 @@ KEEPS_FAILING = 5  # attempts, after which a person hears
 LONGEST_PASS = 20.0  # seconds, after which it starts nothing more, so that a long queue is not taken for a hang
 
 
-def _project(context: Context, effect: Effect) -> None:
-    from headrace.jobs.projection import project
-
-    project(context, effect)
-
-
 # Each is safe to run twice, since a crash can come between an effect and its record.
-DELIVERIES = {PUSH: push_branch, "project": _project, NOTICE: post_notice}
+DELIVERIES = {PUSH: push_branch, PROJECT: project, NOTICE: post_notice}
 
 
 def jobs(context: Context) -> list[Job]:

@@ -15,8 +15,11 @@ def post_notice(context: Context, effect: Effect) -> None:
     if url is None:
         return  # it has left the config
     which = f"Entry {context.config.notify.index(url) + 1} of `notify`"
-    address, notice = reveal(url, context.world.environ), Notice(**json.loads(effect.payload))
+    send(reveal(url, context.world.environ), Notice(**json.loads(effect.payload)), which)
 
+
+def send(address: str, notice: Notice, which: str) -> None:
+    """`which` stands for the address in an error."""
     import apprise
 
     logging.getLogger("apprise").propagate = False

@@ -1,7 +1,7 @@
 from headrace.context import Context
 from headrace.jobs.job import Job, Pass
 from headrace.model.records import Role
-from headrace.model.setbacks import recycle
+from headrace.model.setbacks import recycle, rested_at
 from headrace.model.workflow import FAILED
 
 
@@ -17,5 +17,6 @@ class Recycler(Job):
         floor = context.store.floor()
         for item in floor.items_in(*self.consumes):
             with tally.minding(item.subject):
-                tally.apply(context, item, recycle(item, floor))
+                if tally.apply(context, item, recycle(item, floor)) is item:
+                    tally.again(rested_at(item, context.config) - floor.now)
         return tally

@@ -35,6 +35,8 @@ def triage(item: Item, floor: Floor) -> Verdict:
         return wait
     offered = floor.config.teams_for(item.product, item.stage)
     changes = hand_over(item, item.stage if offered else building_stage(item, floor.config), floor)
+    if "assignees" not in changes:
+        return Wait("unroutable", f"no team of {item.product} can {changes['stage']}", command("check"), Kind.FAULT)
     return Move(READY, "routed", f"to {changes['assignees'][0]}, to {changes['stage']}", changes)
 
 
@@ -47,6 +49,8 @@ def hand_over(item: Item, stage: Stage, floor: Floor) -> Changes:
     teams = floor.config.teams_for(item.product, stage)
     if not teams:
         return {"stage": stage}
+    if stage is item.stage and any(team.name == item.team for team in teams):
+        return {"stage": stage, "assignees": item.assignees}  # it has a route, which may be a person's choice
 
     def preference(team: Team) -> tuple[bool, bool, bool, float]:
         is_author = team.name == item.author

@@ -33,10 +33,15 @@ def recycle(item: Item, floor: Floor) -> Verdict:
     state = floor.config.workflow.find(item.state)
     if state and state.parks and item.failures >= PARK_AT:
         return Move(PARKED, item.code, f"failed {item.failures} times. The last: {item.detail}")
-    due = item.since + (state.idle if state else 0)
+    due = rested_at(item, floor.config)
     if floor.now < due:
         return Wait(item.code, f"{item.detail}. It returns to triage at {rfc3339(due)}", command("retry", item.id))
     return Move(TRIAGE_REQUEST, "recycled", item.detail, {"stage": _stage_after_failure(item, floor.config)})
+
+
+def rested_at(item: Item, config: Config) -> float:
+    state = config.workflow.find(item.state)
+    return item.since + (state.idle if state else 0)
 
 
 def parked(item: Item) -> Wait:

@@ -6,6 +6,7 @@ from headrace.model.floor import Floor
 from headrace.model.gate import awaiting_word, not_landable
 from headrace.model.holds import held
 from headrace.model.item import Item
+from headrace.model.own_states import COMMAND_RUNS
 from headrace.model.routing import orphaned, unroutable
 from headrace.model.setbacks import parked, recycle
 from headrace.model.times import spell
@@ -29,6 +30,8 @@ def _by_state(item: Item, floor: Floor) -> Wait | None:
         return unroutable(item, floor.config) if isinstance(verdict, Claim | Move) else verdict
     if item.state == PICKED_UP:
         return Wait("running", f"team {item.team} runs its {item.stage} stage")
+    if item.state in floor.config.workflow.own and floor.run_of(item):
+        return COMMAND_RUNS
     if item.state == GATE:
         return awaiting_word(item)
     if item.state == PARKED:

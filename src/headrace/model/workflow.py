@@ -15,6 +15,7 @@ FAILED = "failed/*"
 BLOCKED_ISSUE = "blocked/issue"
 BLOCKED_PERMISSION = "blocked/permission"
 BLOCKED_DECISION = "blocked/decision"
+FAILED_CHECK = "failed/check"
 PARKED = "parked"
 DONE = "done"
 CANCELLED = "cancelled"
@@ -44,11 +45,18 @@ class State:
 class Workflow:
     states: Mapping[str, State]
 
+    @property
+    def own(self) -> tuple[str, ...]:
+        """The user's own states, whose consumer is a command."""
+        return tuple(name for name, state in self.states.items() if state.command)
+
     def find(self, state: str) -> State | None:
         return self.states.get(state) or self.states.get(state.partition("/")[0] + "/*")
 
     def allows(self, source: str, target: str) -> bool:
         state = self.find(source)
+        if state is not None and state.command and target == FAILED_CHECK:
+            return True  # declared or not, or its rework would have no end
         return state is not None and any(covers(exit_, target) for exit_ in state.exits_to)
 
     def toward(self, source: str, target: str) -> str:
@@ -56,14 +64,15 @@ class Workflow:
         state = self.find(source)
         if state is None or state.command:
             return target
-        return next((exit_ for exit_ in state.exits_to if self._passes_on_to(exit_, target)), target)
+        return next((exit_ for exit_ in state.exits_to if self.leads_to(exit_) == target), target)
 
-    def _passes_on_to(self, name: str, target: str) -> bool:
+    def leads_to(self, name: str) -> str | None:
+        """Where an own state passes an item on to, through any more of them. None for another state, or a loop."""
         for _ in self.states:
             state = self.states.get(name)
-            if state is None or not state.command:
-                return False
+            if state is None or not state.command or not state.exits_to:
+                return None
             name = state.exits_to[0]
-            if name == target:
-                return True
-        return False
+            if name not in self.own:
+                return name
+        return None

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from headrace.context import Context
+from headrace.model.deploys import BASE_AHEAD, offer
 from headrace.model.floor import Floor
 from headrace.model.product import Status
 from headrace.model.records import Ask, Reason
@@ -12,6 +13,7 @@ from headrace.model.verdict import Kind, Wait, command
 from headrace.model.workflow import READY
 from headrace.reports.health import job_faults
 from headrace.reports.why import still_holds
+from headrace.store import deploys
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,8 @@ class Waiting:
     @property
     def key(self) -> str:
         """The same for as long as it is the same matter, so that a person hears of it once."""
-        visit = self.ask or (self.since if self.item and self.kind is not Kind.FAULT else "")
+        comes_again = self.code == BASE_AHEAD or (self.item and self.kind is not Kind.FAULT and self.code != "held")
+        visit = self.ask or (self.since if comes_again else "")
         return f"{self.kind}:{self.subject}:{self.code}:{visit}"
 
 
@@ -39,7 +42,8 @@ def inbox(context: Context, floor: Floor | None = None) -> list[Waiting]:
     found = [
         *_of_items(floor),
         *_of_jobs(store.reasons.all(), floor),
-        *(_of_ask(ask) for ask in store.asks.open()),
+        *(_of_ask(ask) for ask in store.asks.open() if _still_matters(ask, floor)),
+        *_of_deploys(context, floor),
         *(_waiting(subject, wait, floor.now) for subject, wait in job_faults(context, store.heartbeats.all())),
     ]
     # Two jobs may well run into the same trouble.
@@ -68,12 +72,31 @@ def _of_jobs(reasons: list[Reason], floor: Floor) -> Iterator[Waiting]:
             continue
         if reason.subject.isdecimal():
             item = floor.items.get(int(reason.subject))
-            if reason.kind is Kind.FAULT and (still_holds(reason, item, floor) if item else reason.job == "courier"):
+            if reason.kind is Kind.FAULT and (
+                still_holds(reason, item, floor) if item else reason.code == "effect-failing"
+            ):
                 yield _waiting(
                     reason.subject, reason.wait, reason.since, item.title if item else "", int(reason.subject)
                 )
         elif reason.kind is Kind.FAULT or reason.subject.partition("/")[0] not in dead:
             yield _waiting(reason.subject, reason.wait, reason.since)
+
+
+def _of_deploys(context: Context, floor: Floor) -> Iterator[Waiting]:
+    store = context.store
+    for product in context.config.products.values():
+        if product.deploy and floor.status(product.name) is Status.LIVE:
+            record = deploys.read(store, product.name)
+            # What is asked about the last deploy has the same command, so an offer would be its twin.
+            wait = offer(product.name, record, store.products.base_commit(product.name))
+            if wait and deploys.open_question(store, record) is None:
+                yield _waiting(product.name, wait, record.deployed_at or floor.now)
+
+
+def _still_matters(ask: Ask, floor: Floor) -> bool:
+    """Work cannot be taken up for a dead product, so it is not offered until that is revived."""
+    offers_work = ask.kind is Kind.PROPOSAL or ask.command is not None
+    return not offers_work or floor.status(ask.product or "") is Status.LIVE
 
 
 def _of_ask(ask: Ask) -> Waiting:

@@ -1,4 +1,4 @@
-"""The outbox as its couriers see it: each effect with the product that it is bound for."""
+"""The outbox as its couriers see it: each effect with the product or the notifier that it is bound for."""
 
 from typing import TYPE_CHECKING
 
@@ -10,10 +10,14 @@ if TYPE_CHECKING:
 
 
 def fronts(store: "Store") -> list[tuple[Effect, str]]:
-    """The next effect of every subject, due or not, each with its item's product or else its own subject."""
+    """The next effect of every subject, due or not, each with its destination."""
+
+    def destination(subject: str) -> str:
+        item = store.items.find(int(subject)) if subject.isdecimal() else None
+        return item.product if item else subject.partition("/")[0]
+
     effects = store.outbox.table.select(f"WHERE {AT_THE_FRONT} ORDER BY id")
-    items = (store.items.find(int(effect.subject)) if effect.subject.isdecimal() else None for effect in effects)
-    return [(effect, item.product if item else effect.subject) for effect, item in zip(effects, items, strict=True)]
+    return [(effect, destination(effect.subject)) for effect in effects]
 
 
 def keep_latest(store: "Store", subject: str, count: int) -> None:
