@@ -4,15 +4,21 @@ import asyncio
 import socket
 
 import uvicorn
+from anyio.to_thread import current_default_thread_limiter
 from starlette.types import ASGIApp
 
 MAX_CONNECTIONS = 128
+WORKERS = 6  # threads that run routes, each with its own connection to the store
 
 
 class _Server(uvicorn.Server):
     def __init__(self, config: uvicorn.Config, stopped: socket.socket) -> None:
         super().__init__(config)
         self.stopped = stopped
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        current_default_thread_limiter().total_tokens = WORKERS
+        await super().startup(sockets)
 
     async def main_loop(self) -> None:
         """uvicorn's own wakes ten times a second, to refresh the Date header and to look at a flag."""

@@ -1,0 +1,124 @@
+"""What can be done."""
+
+from functools import partial
+from typing import Literal
+
+from fastapi import APIRouter
+
+from headrace.actions import answering, correcting, filing, gate, pausing, products, pulling, steering
+from headrace.actions.done import Done
+from headrace.board.api import bodies
+from headrace.board.api.describing import route
+from headrace.board.present import Factory, Number
+from headrace.model.item import Item
+
+router = APIRouter(prefix="/api", tags=["act"])
+post = partial(route, router, "POST")
+
+
+@post("/items")
+def add(context: Factory, body: bodies.Filing) -> Item:
+    """File an item. It passes the backlog limit and the publish gate, never a kill."""
+    return filing.add(context, body.product, body.title, body.body, body.assign, body.after)
+
+
+@post("/items/{number}/approve")
+def approve(context: Factory, number: Number, body: bodies.Approval) -> Done:
+    """Let a change land. Any head but the one named is refused as `stale-approval`."""
+    return gate.approve(context, [(number, body.head)], packs=body.pack)[0]
+
+
+@post("/items/{number}/reject")
+def reject(context: Factory, number: Number, body: bodies.Rejection) -> Done:
+    """Send a change back to its agent, with a reason, comments on lines, or both."""
+    return gate.reject(context, number, body.words, body.head)
+
+
+@post("/gate/order")
+def order(context: Factory, body: bodies.Items) -> Done:
+    """These land in this order."""
+    return gate.order(context, body.items)
+
+
+@post("/items/{number}/answer")
+def answer(context: Factory, number: Number, body: bodies.Answer) -> Done:
+    """Settle a question, or say no to a request for permission."""
+    return answering.answer(context, number, body.text, standing=body.standing)
+
+
+@post("/items/{number}/grant")
+def grant(context: Factory, number: Number) -> Done:
+    return answering.grant(context, number)
+
+
+@post("/items/{number}/tell")
+def tell(context: Factory, number: Number, body: bodies.Words) -> Done:
+    """Correct an item's agent, also while it runs."""
+    return correcting.tell(context, number, body.text, body.fresh)
+
+
+@post("/items/{number}/hold")
+def hold(context: Factory, number: Number) -> Done:
+    return steering.each(context, steering.hold, [number])[0]
+
+
+@post("/items/{number}/release")
+def release(context: Factory, number: Number) -> Done:
+    return steering.each(context, steering.release, [number])[0]
+
+
+@post("/items/{number}/cancel")
+def cancel(context: Factory, number: Number) -> Done:
+    return steering.each(context, steering.cancel, [number])[0]
+
+
+@post("/items/{number}/retry")
+def retry(context: Factory, number: Number) -> Done:
+    return steering.each(context, steering.retry, [number])[0]
+
+
+@post("/items/{number}/assign")
+def assign(context: Factory, number: Number, body: bodies.Teams) -> Done:
+    return steering.assign(context, number, body.teams)
+
+
+@post("/items/{number}/after")
+def after(context: Factory, number: Number, body: bodies.Items) -> Done:
+    """It is not dispatched until these have landed."""
+    return steering.after(context, number, body.items)
+
+
+@post("/inbox/{number}/accept")
+def accept(context: Factory, number: Number) -> Done:
+    """File what an agent proposed. The number is the entry's `ask`."""
+    return filing.accept(context, number)
+
+
+@post("/inbox/{number}/dismiss")
+def dismiss(context: Factory, number: Number) -> Done:
+    """Drop a proposal or a notice. The number is the entry's `ask`."""
+    return filing.dismiss(context, number)
+
+
+@post("/products/{name}/pull")
+def pull(context: Factory, name: str, body: bodies.Title) -> Item:
+    """File a milestone, even one that publishes or spends."""
+    return pulling.pull(context, name, body.title)
+
+
+@post("/products/{name}/{verb}")
+def set_status(context: Factory, name: str, verb: Literal["kill", "archive", "revive"], body: bodies.Reason) -> Done:
+    """Kill, archive or revive a product."""
+    status = next(status for status, word in products.VERBS.items() if word == verb)
+    return products.set_status(context, name, status, body.reason)
+
+
+@post("/pause")
+def pause(context: Factory, body: bodies.Pause) -> Done:
+    """Stop producers and new agent runs: everywhere, or for one team or product."""
+    return pausing.pause(context, body.team, body.product, body.seconds)
+
+
+@post("/resume")
+def resume(context: Factory, body: bodies.Scope) -> Done:
+    return pausing.resume(context, body.team, body.product)

@@ -1,0 +1,81 @@
+"""What a request to act may say. An unknown key is refused, since it may be a misspelt safeguard."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from headrace.model.times import DAY
+
+Head = Annotated[str, Field(pattern=r"^[0-9a-f]{7,64}$", description="The commit that was read")]
+Numbers = Annotated[list[Annotated[int, Field(ge=0, lt=10**18)]], Field(max_length=2000)]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+
+
+class Filing(Body):
+    product: str
+    title: str
+    body: str = ""
+    assign: list[str] = []
+    after: Numbers = []
+
+
+class Approval(Body):
+    head: Head
+    pack: bool = Field(False, description="It changes protected paths, and is applied all the same")
+
+
+class Comment(Body):
+    path: str
+    line: int = Field(ge=1)
+    removed: bool = Field(False, description="The line is one that the change removes, by its old number")
+    text: str
+
+
+class Rejection(Body):
+    head: Head
+    reason: str = ""
+    comments: list[Comment] = []
+
+    @property
+    def words(self) -> str:
+        """As the agent reads it."""
+        lines = (f"{each.path}:{each.line}{' (removed)' * each.removed}: {each.text.strip()}" for each in self.comments)
+        return "\n\n".join(filter(None, [self.reason.strip(), *lines]))
+
+
+class Answer(Body):
+    text: str
+    standing: bool = False
+
+
+class Words(Body):
+    text: str
+    fresh: bool = Field(False, description="Start again from the base")
+
+
+class Teams(Body):
+    teams: list[str] = Field(min_length=1)
+
+
+class Items(Body):
+    items: Numbers
+
+
+class Title(Body):
+    title: str
+
+
+class Reason(Body):
+    reason: str
+
+
+class Scope(Body):
+    team: str | None = Field(None, min_length=1)
+    product: str | None = Field(None, min_length=1)
+
+
+class Pause(Scope):
+    seconds: float | None = Field(None, gt=0, le=366 * DAY)

@@ -1,0 +1,44 @@
+"""The routes, put together behind the guard. Each is a plain function, so none runs on the event loop."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from fastapi import Depends, FastAPI
+from fastapi.exceptions import RequestValidationError
+from fastapi.security import HTTPBearer
+from starlette.exceptions import HTTPException
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from headrace import __version__
+from headrace.board.api import acting, looking, machines
+from headrace.board.api.describing import REFUSALS
+from headrace.board.guard import Guard
+from headrace.board.keys import Keys
+from headrace.board.pages import fleet, gate, inbox, items, ledger, products, workflow
+from headrace.board.refusals import refused
+from headrace.context import Context
+from headrace.model.refusal import Refusal
+
+
+def application(context: Callable[[], Context], keys: Keys) -> ASGIApp:
+    app = FastAPI(
+        title="headrace",
+        summary="What the command line can see and do, with the same JSON.",
+        version=__version__,
+        docs_url=None,  # both load their scripts from another site
+        redoc_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.context, app.state.keys = context, keys
+    bearer = [Depends(HTTPBearer(auto_error=False))]  # for the description. The guard does the checking
+    for router in (looking.router, acting.router, machines.guarded):
+        app.include_router(router, dependencies=bearer, responses=REFUSALS)
+    app.include_router(machines.unguarded, responses=REFUSALS)
+    for page in (inbox, gate, items, workflow, fleet, products, ledger):
+        app.include_router(page.router, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    for error in (Refusal, RequestValidationError, HTTPException, Exception):
+        app.add_exception_handler(error, refused)
+    return Guard(app, context, keys)

@@ -1,0 +1,32 @@
+"""Teams, their sessions, and what each is printing."""
+
+from fastapi import APIRouter, Response
+
+from headrace.board.pages import Page
+from headrace.board.present import Factory
+from headrace.board.views import transcript_of
+from headrace.model.capacity import team_stop
+from headrace.reports.fleet import fleet
+
+router = APIRouter()
+GLIMPSES, GLIMPSE_LINES = 12, 6
+
+
+@router.get("/fleet")
+def sessions(context: Factory) -> Response:
+    page, seen = Page(context), fleet(context)
+    floor, runs = context.store.floor(), [each.run for each in seen if each.run]
+    return page.show(
+        "fleet.html",
+        seen=seen,
+        floor=floor,
+        stops={name: team_stop(team, floor) for name, team in context.config.teams.items()},
+        glimpses={run: transcript_of(context, run, GLIMPSE_LINES).lines for run in runs[:GLIMPSES]},
+    )
+
+
+@router.get("/runs/{name}")
+def run(context: Factory, name: str) -> Response:
+    page, transcript = Page(context), transcript_of(context, name)
+    item = context.store.items.find(transcript.run.item or 0)
+    return page.show("run.html", run=transcript.run, transcript=transcript, item=item, node=context.world.node)

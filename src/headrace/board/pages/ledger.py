@@ -1,0 +1,32 @@
+"""The ledger's charts, and the rows that they are drawn from."""
+
+from itertools import takewhile
+
+from fastapi import APIRouter, Response
+
+from headrace.board.api.looking import Days, get_ledger
+from headrace.board.charts import charts, comparable
+from headrace.board.pages import Page
+from headrace.board.present import Factory
+from headrace.model.ledger import added_up
+from headrace.model.scope import FLEET
+from headrace.reports.ledger import DAYS_SHOWN, scopes
+
+router = APIRouter()
+
+
+@router.get("/ledger")
+def ledger(context: Factory, days: Days = DAYS_SHOWN, scope: str = FLEET) -> Response:
+    page, rows = Page(context), get_ledger(context, days, scope)
+    # A total across a change of scope or definitions would measure the change.
+    alike = list(takewhile(lambda row: comparable([row, rows[-1]]), reversed(rows)))[::-1]
+    return page.show(
+        "ledger.html",
+        rows=rows,
+        alike=alike,
+        total=added_up(alike) if rows else None,
+        charts=charts(rows),
+        days=days,
+        scope=scope,
+        scopes=list(scopes(context)),
+    )

@@ -1,0 +1,28 @@
+"""The workflow as a picture, and the jobs that drive it."""
+
+from fastapi import APIRouter, Request, Response
+
+from headrace.board.levels import levels
+from headrace.board.pages import Page
+from headrace.board.present import Factory
+from headrace.jobs.roster import roster
+from headrace.reports.audit import audit
+
+router = APIRouter()
+JOURNAL_LINES = 20
+
+
+@router.get("/workflow")
+def workflow(context: Factory) -> Response:
+    page = Page(context)
+    return page.show("workflow.html", levels=levels(context.store.floor()), audit=audit(context, roster(context)))
+
+
+@router.get("/jobs")
+def jobs(request: Request, context: Factory) -> Response:
+    return Page(context).show(
+        "jobs.html",
+        journal=context.store.journal.last(JOURNAL_LINES),
+        address=(context.config.board.url or str(request.base_url)).rstrip("/"),
+        secret=request.app.state.keys.webhook,
+    )

@@ -1,0 +1,53 @@
+"""A refusal as an HTTP answer: a page for a browser, and the CLI's JSON for anything else."""
+
+import json
+
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+
+from headrace.board.rendering import render
+from headrace.model.refusal import BadInput, Refusal, Unreachable
+
+STATUSES = {
+    "no-token": 401,
+    "not-signed": 401,
+    "wrong-host": 403,
+    "wrong-origin": 403,
+    "wrong-method": 405,
+    "too-large": 413,
+    "board-error": 500,
+}
+
+
+def refused(request: Request, error: Exception) -> Response:
+    refusal = _as_refusal(error)
+    status = _status(refusal)
+    headers = {"www-authenticate": "Bearer"} if refusal.code == "no-token" else None
+    if "text/html" in request.headers.get("accept", ""):
+        return HTMLResponse(render("refused.html", refusal=refusal, status=status), status, headers)
+    body = json.dumps({"error": {"code": refusal.code, "message": refusal.message}})
+    return Response(body, status, headers, "application/json")
+
+
+def _as_refusal(error: Exception) -> Refusal:
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, RequestValidationError):
+        faults = [f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:5]]
+        return BadInput("usage", f"{'; '.join(faults)}. /openapi.json describes every request.")
+    if not isinstance(error, HTTPException):
+        return Refusal("board-error", "The board ran into a fault of its own. The daemon's output has the details.")
+    if error.status_code == 404:
+        return Refusal("no-such-page", "There is nothing at this address.")
+    code = "wrong-method" if error.status_code == 405 else "usage"
+    return BadInput(code, f"{error.detail}. /openapi.json describes every request.")
+
+
+def _status(refusal: Refusal) -> int:
+    if refusal.code in STATUSES:
+        return STATUSES[refusal.code]
+    if refusal.code.startswith("no-such-"):
+        return 404
+    return 503 if isinstance(refusal, Unreachable) else 400 if isinstance(refusal, BadInput) else 409

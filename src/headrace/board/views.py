@@ -1,0 +1,62 @@
+"""Reports as both the pages and the API ask for them."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from headrace.board.wording import COLOURS
+from headrace.context import Context
+from headrace.context.plans import plan_at
+from headrace.jobs.roster import roster
+from headrace.model.item import Item
+from headrace.model.planning import Plan
+from headrace.model.refusal import Refusal
+from headrace.model.run import Run
+from headrace.model.workflow import FINAL, covers
+from headrace.reports import gate, logs
+from headrace.reports.status import Status, status
+
+TAIL_LINES, TAIL_WIDTH = 1000, 2000
+
+
+@dataclass(frozen=True)
+class Transcript:
+    run: Run
+    lines: list[str]
+    left_out: int  # earlier lines
+
+
+def status_of(context: Context) -> Status:
+    return status(context, lambda context: {job.name: job.role for job in roster(context)})
+
+
+def items_of(context: Context, product: str | None, state: str | None, finished: bool) -> list[Item]:
+    items = context.store.items.everything() if finished or state in FINAL else context.store.items.unfinished()
+    return [item for item in items if product in (None, item.product) and covers(state or item.state, item.state)]
+
+
+def reviews_of(context: Context, items: Sequence[Item]) -> dict[int, gate.Review]:
+    """A review asks git about every change at the gate, so a live page uses it again until the gate changes."""
+    waiting = {item.id: item.version for item in gate.at_the_gate(context)}
+    checking = [run.id for run in context.store.runs.live() if run.item in waiting]
+    stamp = (waiting, checking, [ask.id for ask in context.store.asks.open()])
+    stamped, known = context.cache.get(("board", "reviews"), (None, {}))
+    found: dict[int, gate.Review] = dict(known) if stamped == stamp else {}
+    if missing := [item for item in items if item.id not in found or item.id not in waiting]:
+        found |= {review.item.id: review for review in gate.reviews(context, missing)}
+    context.cache["board", "reviews"] = (stamp, found)
+    return found
+
+
+def plan_of(context: Context, product: str) -> Plan:
+    """As last fetched, so that no page waits for a network."""
+    return plan_at(context, product, context.known_base(product).commit)
+
+
+def transcript_of(context: Context, name: str, count: int = TAIL_LINES) -> Transcript:
+    run = context.store.runs.find(name)
+    if run is None:
+        raise Refusal("no-such-run", f"There is no run {name!r}. An item's page lists its runs.")
+    tail = deque(enumerate(logs.transcript(context, run)), count)
+    lines = [COLOURS.sub("", line[:TAIL_WIDTH]) + "…" * (len(line) > TAIL_WIDTH) for _, line in tail]
+    return Transcript(run, lines, tail[0][0] if tail else 0)

@@ -1,0 +1,49 @@
+"""How values read on a page."""
+
+import re
+
+from markupsafe import Markup, escape
+
+from headrace.model.times import DAY, HOUR, MINUTE
+from headrace.model.workflow import APPROVED, CHECKING, DONE, GATE, PARKED, PICKED_UP
+
+HIDDEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+COLOURS = re.compile(r"\x1b\[[0-9;]*m")
+TONES = {
+    **dict.fromkeys([PICKED_UP, CHECKING], "accent"),
+    **dict.fromkeys([APPROVED, DONE], "good"),
+    **dict.fromkeys(["failed", PARKED], "bad"),
+    GATE: "idea",
+    "blocked": "warn",
+}
+
+
+def visible(text: str) -> str:
+    """Control and direction characters are shown as escapes, so that nothing can hide in a diff or a title."""
+    return HIDDEN.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def sentence(text: str) -> Markup:
+    """A reason as a sentence of its own, with what it puts in backticks as code."""
+    first = text.partition(" ")[0]
+    begun = text[:1].upper() + text[1:] if first in ("it", "its", "the", "a", "no", "every", "team", "is") else text
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(visible(begun))))
+
+
+def tone(state: str | None) -> str:
+    return TONES.get((state or "").partition("/")[0], "plain")
+
+
+def span(seconds: float) -> str:
+    for unit, size, least in (("d", DAY, 2), ("h", HOUR, 1), ("m", MINUTE, 1)):
+        if seconds >= least * size:
+            return f"{seconds // size:.0f}{unit}"
+    return f"{max(seconds, 0):.0f}s"
+
+
+def dollars(amount: float | None) -> str:
+    return "unknown" if amount is None else f"${amount:,.2f}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
