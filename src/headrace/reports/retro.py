@@ -7,8 +7,8 @@ from itertools import zip_longest
 
 from headrace.context import Context
 from headrace.model.arithmetic import Record, Sum, arithmetic
+from headrace.model.gist import gist
 from headrace.model.ledger import Course, total_cost
-from headrace.model.product import same_question
 from headrace.model.records import Entry
 from headrace.model.run import Run, RunKind
 from headrace.model.verdict import command
@@ -110,21 +110,17 @@ def _outlays(runs: Sequence[Run], heading: Callable[[Run], str]) -> list[Outlay]
 
 
 def _recurring(record: Record, courses: Sequence[Course]) -> list[Recurring]:
-    groups: list[list[Entry]] = []
+    groups: dict[tuple[str | None, str], list[Entry]] = defaultdict(list)
     for step in (step for course in courses for step in course.hand_backs() if record.within(step.at)):
-        alike = (group for group in groups if group[0].entered == step.entered)
-        if group := next((group for group in alike if same_question(group[0].detail, step.detail)), None):
-            group.append(step)
-        else:
-            groups.append([step])
-    found = [_recurrence(record, group) for group in groups if len(group) > 1]
+        groups[step.entered, gist(step.detail)].append(step)
+    found = [_recurrence(record, group) for group in groups.values() if len(group) > 1]
     return sorted(found, key=lambda each: -each.times)
 
 
 def _recurrence(record: Record, steps: Sequence[Entry]) -> Recurring:
     need, state = steps[0].detail, steps[0].entered or ""
     items = [record.items[number] for number in sorted({step.item or 0 for step in steps})]
-    asking = next((item for item in items if item.state == state and same_question(item.detail, need)), None)
+    asking = next((item for item in items if item.state == state and gist(item.detail) == gist(need)), None)
     settle = None
     if asking:
         grants = state == BLOCKED_PERMISSION

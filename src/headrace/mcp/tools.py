@@ -1,0 +1,94 @@
+"""Every tool that the server has. A docstring here is what the calling model reads."""
+
+from headrace.actions.suggesting import suggest
+from headrace.context import Context
+from headrace.jobs.roster import roster
+from headrace.model.refusal import BadInput
+from headrace.model.scope import FLEET
+from headrace.model.window import day_of, read_window
+from headrace.reports import gate as gate_report
+from headrace.reports import inbox as inbox_report
+from headrace.reports import ledger as ledger_report
+from headrace.reports import retro as retro_report
+from headrace.reports import status as status_report
+from headrace.reports import why as why_report
+from headrace.reports.listing import listing
+from headrace.reports.shapes import shape
+
+MAX_ITEMS = 200
+MAX_DIFF = 100_000
+MAX_AFTER = 50
+
+
+def status(context: Context) -> object:
+    """The factory at a glance: its products, items by state, live runs, job health and what waits for a person."""
+    found = status_report.status(context, lambda context: {job.name: job.role for job in roster(context)})
+    statuses = {name: context.store.products.status(name) for name in context.config.products}
+    return {**shape(found), "products": statuses}
+
+
+def inbox(context: Context) -> object:
+    """All that waits for a person, each with the command by which they settle it."""
+    return inbox_report.inbox(context)
+
+
+def list_items(
+    context: Context, product: str | None = None, state: str | None = None, finished: bool = False
+) -> object:
+    """Unfinished items, or with `finished` all items. `failed` and `blocked` name families of states.
+
+    It gives the newest 200 without their bodies, and `total` says how many match.
+    """
+    items = listing(context, product, state, everything=finished)
+    brief = [{key: value for key, value in shape(item).items() if key != "body"} for item in items[-MAX_ITEMS:]]
+    return {"total": len(items), "items": brief}
+
+
+def show_item(context: Context, item: int) -> object:
+    """One item, with its body, its notes and its runs."""
+    store = context.store
+    return {**shape(store.items.get(item)), "notes": store.items.notes(item), "runs": store.runs.of_item(item)}
+
+
+def why(context: Context, subject: str | int) -> object:
+    """Why an item (by number), a product or a team is not moving, and the command that would move it."""
+    return why_report.why(context, str(subject))
+
+
+def gate(context: Context) -> object:
+    """The tested changes that wait for a person's approval or for their turn, in landing order."""
+    return gate_report.at_the_gate(context)
+
+
+def diff(context: Context, item: int) -> object:
+    """An item's whole change as a patch. `cut` is true where it is too long to give in full."""
+    found = context.store.items.get(item)
+    patch = gate_report.diff(context, found, whole=True)
+    return {"head": found.head, "diff": patch[:MAX_DIFF], "cut": len(patch) > MAX_DIFF}
+
+
+def ledger(context: Context, window: str = "14d", scope: str = FLEET) -> object:
+    """Daily counts. `window` is 2026-03-14, 2026-03, FIRST..LAST or 7d, in UTC.
+
+    Rows whose `scope` or `definition` differ are not comparable.
+    """
+    return ledger_report.ledger(context, read_window(window, day_of(context.clock.now())), scope)
+
+
+def retro(context: Context, window: str = "7d") -> object:
+    """Whether the record adds up, where time and money went, and which questions keep reaching a person."""
+    return retro_report.retro(context, read_window(window, day_of(context.clock.now())))
+
+
+def file_work(context: Context, product: str, title: str, body: str = "", after: tuple[int, ...] = ()) -> object:
+    """File an item for the factory's agents to build. `after` names items that must land first.
+
+    It is refused where the product is dead or paused, its backlog is full, the title is filed or on the roadmap
+    already, or the work would publish, deploy or spend. Tell your user of a refusal, and do not reword to get past it.
+    """
+    if len(after) > MAX_AFTER:
+        raise BadInput("usage", f"`after` names {len(after):,} items. Name {MAX_AFTER} at most.")
+    return suggest(context, product, title, body, after)
+
+
+LOOKING = (status, inbox, list_items, show_item, why, gate, diff, ledger, retro)
