@@ -1,5 +1,7 @@
 """What becomes of a workspace after its run."""
 
+import pytest
+
 from headrace.model.sighting import Exit
 from tests.runner.bench import eventually, sh
 
@@ -8,10 +10,11 @@ def kept(local):
     return sorted(path.name for path in local.state.glob("kept/*/*.py"))
 
 
-def test_the_next_run_starts_clean_and_a_sealed_workspace_is_deleted(local):
+def test_the_next_run_starts_clean_and_a_workspace_whose_work_was_received_is_deleted(local):
     first = local.launch(local.edits("cart.py"), keep=True)
     local.runner.start(first)
     local.ending(first.run)
+    local.runner.discard_workspace(first.run)
 
     second = local.start(("ls",), workspace=first.workspace, prompt="")
     local.ending(second)
@@ -33,9 +36,22 @@ def test_work_that_could_not_be_sealed_is_never_deleted(local):
     assert "seal the work" in ending.detail
 
     local.runner.discard_workspace(first.run)
-    local.runner.discard(first.run)
     assert (first.workspace / "cart.py").exists()
     local.ending(local.start(local.prints(), workspace=first.workspace))
+
+    assert kept(local) == ["cart.py"]
+
+
+@pytest.mark.parametrize("cause", ["the next run", "its logs' removal"])
+def test_sealed_work_that_was_never_received_is_set_aside(local, cause):
+    first = local.launch(local.edits("cart.py"), keep=True)
+    local.runner.start(first)
+    assert local.ending(first.run).work.bundle
+
+    if cause == "the next run":
+        local.ending(local.start(local.prints(), workspace=first.workspace))
+    else:
+        local.runner.discard(first.run)
 
     assert kept(local) == ["cart.py"]
 

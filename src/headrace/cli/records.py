@@ -92,11 +92,14 @@ def fleet() -> None:
             each.stage or each.kind,
             each.pid,
             each.since and spell(now - each.since),
+            each.turns or None,
+            each.cost and f"{'~' * each.estimated}${each.cost:.2f}",
             each.state,
         )
         for each in seen
     )
-    emit(seen, lambda: table(("run", "item", "product", "team", "doing", "pid", "for", "state"), rows, "Nothing runs."))
+    headings = ("run", "item", "product", "team", "doing", "pid", "for", "turns", "cost", "state")
+    emit(seen, lambda: table(headings, rows, "Nothing runs."))
 
 
 @click.command()

@@ -11,23 +11,20 @@ from headrace.model.sighting import Session
 
 def strangers(context: Context) -> list[tuple[Session, str | None]]:
     """Each session that no live run owns, with the product in whose checkout or workspace it works."""
-    sessions = context.runner.strangers([run.id for run in context.store.runs.live()])
-    # A run may have been recorded, or have ended, during the look.
-    return [
-        (session, _product_at(context, session.folder))
-        for session in sessions
-        if not (session.marker and context.store.runs.find(session.marker) and _is_workspace(context, session.folder))
-    ]
+    began, live = context.clock.now(), {run.id for run in context.store.runs.live()}
+
+    def began_or_ended_meanwhile(session: Session) -> bool:
+        run = context.store.runs.find(session.marker) if session.marker else None
+        return run is not None and (run.live != (run.id in live) or run.started_at >= began)
+
+    sessions = [session for session in context.runner.strangers(live) if not began_or_ended_meanwhile(session)]
+    return [(session, _product_at(context, session.folder)) for session in sessions]
 
 
 def with_machine(context: Context, floor: Floor) -> Floor:
     """`floor`, with what only a look at this machine can tell."""
     occupancy = Counter(product for _, product in strangers(context) if product)
     return replace(floor, occupancy=occupancy, free_disk=context.runner.free_disk())
-
-
-def _is_workspace(context: Context, folder: Path) -> bool:
-    return folder.is_relative_to(context.config.state_dir.resolve())
 
 
 def _product_at(context: Context, folder: Path) -> str | None:

@@ -1,8 +1,11 @@
 from headrace.context import Context
+from headrace.context.links import unproposed
 from headrace.forges.port import Light
 from headrace.jobs.job import Job, Pass
+from headrace.jobs.packs import validate
 from headrace.jobs.pushes import new_commits
 from headrace.jobs.trials import Trying
+from headrace.model.effects import FORGE
 from headrace.model.floor import Floor
 from headrace.model.item import Item
 from headrace.model.note import Note, NoteKind
@@ -22,7 +25,7 @@ class Checker(Job):
     name = "checker"
     role = Role.CONSUMER
     consumes = (CHECKING,)
-    wakes_on = (Topic.RUN_ENDED, Topic.BASE, Topic.CONTROL)
+    wakes_on = (Topic.RUN_ENDED, Topic.BASE, Topic.CONTROL, FORGE)
 
     def run_once(self, context: Context) -> Pass:
         tally = Pass()
@@ -41,13 +44,16 @@ class Checker(Job):
             trying = Trying(context, item, context.base(item.product), floor, tally, "check")
             verdict = new_commits(context, item, floor) or trying.verdict(on_present_base=False)
             if isinstance(verdict, Trial):
-                verdict = self._on_the_forge(trying, verdict) or _onward(trying.item, floor)
+                stop = validate(trying, verdict) if trying.item.pack else None
+                verdict = stop or self._on_the_forge(trying, verdict) or _onward(trying.item, floor)
             tally.apply(context, trying.item, verdict)
 
     def _on_the_forge(self, trying: Trying, trial: Trial) -> Verdict | None:
         item = trying.item
         if item.pack and item.pushed != item.head:
             return None  # the forge does not see a pack before it is applied
+        if wait := unproposed(trying.context, item):
+            return wait
         signal = trying.context.forge(item.product).checks(trying.base.name, trial.head)
         if signal.light is Light.PENDING:
             trying.tally.again(MINUTE / 2)

@@ -10,12 +10,14 @@ from headrace.model.dispatch import Claim, claim_order, dispatch
 from headrace.model.floor import Floor
 from headrace.model.item import Item
 from headrace.model.records import Role, Topic
+from headrace.model.refusal import Refusal
 from headrace.model.settings import Stage
-from headrace.model.verdict import Move, Wait
+from headrace.model.verdict import Kind, Move, Wait, command
 from headrace.model.workflow import CANCELLED, DONE, PICKED_UP, READY
 
+A_TEAMS_FAULTS = ("no-sandbox", "bad-prompt")  # one entry in the inbox, however many items wait
 # Time, or a person who closes a window, ends these waits, and no commit announces it.
-PASSING = ("paused", "out-of-hours", "occupied", "over-budget", "low-disk")
+PASSING = ("paused", "out-of-hours", "occupied", "over-budget", "low-disk", *A_TEAMS_FAULTS)
 LOOK_AGAIN = 20.0
 
 
@@ -48,7 +50,14 @@ class ClaimLoop(Job):
         return tally
 
     def _claim(self, context: Context, item: Item, claim: Claim, floor: Floor, tally: Pass) -> None:
-        run, launch = brief_agent(context, item, claim, floor)
+        try:
+            run, launch = brief_agent(context, item, claim, floor)
+        except Refusal as refusal:
+            if refusal.code not in A_TEAMS_FAULTS:
+                raise
+            tally.wait(item.subject, Wait(refusal.code, refusal.message, command("doctor")))
+            tally.wait(claim.team.name, Wait(refusal.code, refusal.message, command("doctor"), Kind.FAULT))
+            return
         move = Move(PICKED_UP, "claimed", f"by {claim.team.name}, to {item.stage}", {"run": run.id})
         with context.store.transaction():
             # Briefing takes a while. A pause, or another claim, may have been committed meanwhile.

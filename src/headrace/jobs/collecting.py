@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 
+from headrace.agents import agent_for
 from headrace.context import Context
 from headrace.context.branches import new_head, protected_paths
 from headrace.jobs.sequels import file_sequels
@@ -10,12 +11,13 @@ from headrace.model.blocks import unblock
 from headrace.model.checks import red_runs
 from headrace.model.effects import PUSH
 from headrace.model.item import Changes, Item
-from headrace.model.outages import OUTAGE_CODES, breaker, disproves, outage_from
+from headrace.model.outages import breaker, disproves, outage_from
 from headrace.model.outcome import Result, outcome
 from headrace.model.reading import Condition, Reading
-from headrace.model.reaping import counts
+from headrace.model.reaping import STUCK_RESUMING, SUPERSEDED, blameless, counts
 from headrace.model.refusal import Refusal, Unreachable
 from headrace.model.run import Run, RunKind
+from headrace.model.settings import Stage
 from headrace.model.sighting import Ending, Exit
 from headrace.model.times import DAY
 from headrace.model.transition import Stale
@@ -29,28 +31,29 @@ OUTPUT_KEPT = 2000
 def collect(context: Context, run: Run, ending: Ending, reading: Reading) -> None:
     ended = replace(run, ended_at=context.clock.now(), exit=ending.exit, detail=run.detail or ending.detail)
     if run.kind is RunKind.AGENT and run.item is not None:
-        safe = _collect_agent(context, run, _accounted(ended, reading), ending, reading)
-    else:
-        with context.store.transaction():
-            earlier = context.store.runs.of_trial(run.trial) if run.trial else []
-            _close(context, run, replace(ended, code=run.reaped or ending.exit))
-            if ending.exit is Exit.OK and (red := red_runs(earlier)):
-                context.store.runs.log(run, "flaky", "flaky", context.actor, f"{red[-1].detail}, then passed")
-        safe = True
-    if safe:
-        context.runner.discard_workspace(run.id)
+        _collect_agent(context, run, _accounted(ended, reading), ending, reading)
+        return
+    context.runner.discard_workspace(run.id)
+    with context.store.transaction():
+        earlier = context.store.runs.of_trial(run.trial) if run.trial else []
+        _close(context, run, replace(ended, code=run.reaped or ending.exit))
+        if ending.exit is Exit.OK and (red := red_runs(earlier)):
+            context.store.runs.log(run, "flaky", "flaky", context.actor, f"{red[-1].detail}, then passed")
 
 
-def _collect_agent(context: Context, run: Run, ended: Run, ending: Ending, reading: Reading) -> bool:
-    """True if all that the workspace holds is now on a branch."""
+def _collect_agent(context: Context, run: Run, ended: Run, ending: Ending, reading: Reading) -> None:
     store, item = context.store, context.store.items.get(run.item or 0)
     known = item.product in context.config.products
     if not known and not item.finished:
         raise Refusal("unroutable", f"Product {item.product} is no longer in the config. Put it back, or cancel this.")
     ending, head = _receive(context, run, ending) if known else (replace(ending, work=None), None)
     changes = _branch_changes(context, run, item, head) if head else Changes()
+    if ending.work is not None or run.stage is not Stage.IMPLEMENT:
+        context.runner.discard_workspace(run.id)  # now, since the commit below lets the item's next run in
     differs = known and _differs(context, item, changes.get("head", item.head))
-    result = Result(run, ending, reading, differs, _output(context, run, ending))
+    team = context.config.teams.get(run.team or "")
+    eventful = team is not None and agent_for(team).speaks_events
+    result = Result(run, ending, reading, differs, _output(context, run, ending, eventful), eventful)
     with store.transaction():
         if store.items.get(item.id).version != item.version:
             raise Stale(item)
@@ -58,12 +61,11 @@ def _collect_agent(context: Context, run: Run, ended: Run, ending: Ending, readi
             move = _advance(context, item, result, changes)
             ended = replace(ended, code=move.code, detail=move.detail, charged=covers(FAILED, move.to or ""))
         else:
-            ended = replace(ended, code=run.reaped or "superseded")
+            ended = replace(ended, code=run.reaped or SUPERSEDED)
             if changes:
                 context.move(item, amend(changes))
         _close(context, run, ended)
         _follow_outages(context, ended, reading)
-    return ending.work is not None or run.stage != "implement"
 
 
 def _advance(context: Context, item: Item, result: Result, changes: Changes) -> Move:
@@ -111,16 +113,15 @@ def _differs(context: Context, item: Item, head: str | None) -> bool:
     return bool(head and context.repository(item.product).changes(context.known_base(item.product).commit, head))
 
 
-def _output(context: Context, run: Run, ending: Ending) -> str:
-    team = context.config.teams.get(run.team or "")
-    words = Stream.OUT if team is None or team.agent == "command" else Stream.ERR
+def _output(context: Context, run: Run, ending: Ending, eventful: bool) -> str:
+    words = Stream.ERR if eventful else Stream.OUT
     return context.runner.tail(run.id, Stream.SETUP if ending.exit is Exit.SETUP_FAILED else words, OUTPUT_KEPT).strip()
 
 
 def _accounted(run: Run, reading: Reading) -> Run:
-    turned_away = reading.condition in (*OUTAGE_CODES, Condition.NO_CONVERSATION) and not reading.tokens
-    free = turned_away or run.exit in (Exit.NEVER_STARTED, Exit.SETUP_FAILED)
-    resumable = reading.condition is not Condition.NO_CONVERSATION and run.reaped != "stuck-resuming"
+    fault = blameless(run, reading)
+    free = (fault is not None and not reading.tokens) or run.exit in (Exit.NEVER_STARTED, Exit.SETUP_FAILED)
+    resumable = (fault is None or fault.code != Condition.NO_CONVERSATION) and run.reaped != STUCK_RESUMING
     return replace(
         run,
         turns=reading.turns,
@@ -143,7 +144,7 @@ def _follow_outages(context: Context, run: Run, reading: Reading) -> None:
     latest = context.store.runs.last_of_team(run.team or "", now - DAY) if run.charged else []
     if outage := outage_from(run, reading, now) or breaker(latest, now):
         outages.begin(outage)
-    elif run.cost != 0:
+    elif run.cost != 0 and run.code != SUPERSEDED:  # neither a run turned away nor one cut short proves anything
         for over in outages.all():
             if disproves(run, over):
                 outages.end(over)

@@ -7,10 +7,10 @@ from headrace.context.environment import scrubbed
 from headrace.jobs.briefing import brief_of
 from headrace.jobs.collecting import collect
 from headrace.jobs.job import ANYTHING, Job, Pass
-from headrace.model.outages import OUTAGE_CODES, disproves
+from headrace.model.outages import BREAKER, OUTAGE_CODES, disproves, outage_from
 from headrace.model.product import dead
 from headrace.model.reading import Reading
-from headrace.model.reaping import SUPERSEDED, Pace, counts, reap
+from headrace.model.reaping import LOOK_EVERY, SUPERSEDED, Pace, counts, next_look, reap
 from headrace.model.records import Role
 from headrace.model.run import Run, RunKind
 from headrace.model.sighting import Phase, Sighting
@@ -18,7 +18,6 @@ from headrace.model.verdict import Wait
 from headrace.model.workflow import PICKED_UP
 from headrace.runner.port import Stream
 
-LOOK_EVERY = 2.0
 START_WITHIN = 30.0
 ERRORS_READ = 4096
 
@@ -30,6 +29,12 @@ class Watched:
     watch: Watch | None
     offset: int = 0
     pace: Pace = field(default_factory=Pace)
+
+
+def adopt(context: Context) -> None:
+    """At the daemon's start, say which runs went on without it."""
+    for run in _of_this_node(context):
+        context.store.runs.log(run, "adopted", context.runner.look(run.id).phase, context.actor, f"run {run.id}")
 
 
 class Keeper(Job):
@@ -46,7 +51,7 @@ class Keeper(Job):
 
     def run_once(self, context: Context) -> Pass:
         tally = Pass()
-        runs = [run for run in context.store.runs.live() if run.node == context.world.node]
+        runs = _of_this_node(context)
         self.watched = {run.id: self.watched[run.id] for run in runs if run.id in self.watched}
         for run in runs:
             tally.again(LOOK_EVERY)
@@ -71,29 +76,27 @@ class Keeper(Job):
 
     def _tend(self, context: Context, run: Run, sighting: Sighting, tally: Pass) -> None:
         reading = self._read(context, run, ended=False)
-        if not run.reaped and (why := self._reason_to_end(context, run, sighting, reading)):
-            reaped = replace(run, reaped=why.code, detail=why.detail)
-            with context.store.transaction():
-                context.store.runs.update(run, reaped)
-                context.store.runs.log(run, "reaped", why.code, context.actor, why.detail)
-            run = reaped
-            tally.count("reaped")
+        limits, watched, recent_turns = context.config.limits, self.watched.get(run.id), 0
+        if watched and watched.watch:
+            recent_turns = watched.pace.turns_within(limits.turns_window, sighting.working_for, reading.turns)
+            tally.again(next_look(reading, recent_turns, limits))
         if run.reaped:
             context.runner.stop(run.id)
-        elif reading.turns != run.turns:
+        elif why := _unwanted(context, run) or reap(run, sighting, reading, recent_turns, limits):
+            self._reap(context, run, why, reading)
+            tally.count("reaped")
+        elif (reading.turns, reading.tokens) != (run.turns, run.tokens):
             self._note_progress(context, run, reading)
 
-    def _reason_to_end(self, context: Context, run: Run, sighting: Sighting, reading: Reading) -> Wait | None:
-        item = context.store.items.find(run.item) if run.item else None
-        if item and not counts(run, item):
-            return Wait(SUPERSEDED, f"its item is {item.state} ({item.code})")
-        if wait := dead(run.product, context.store.products.status(run.product)):
-            return Wait(wait.code, wait.detail)
-        limits = context.config.limits
-        pace = self.watched[run.id].pace if run.id in self.watched else Pace()
-        return reap(
-            run, sighting, reading, pace.turns_within(limits.turns_window, sighting.working_for, reading.turns), limits
-        )
+    def _reap(self, context: Context, run: Run, why: Wait, reading: Reading) -> None:
+        store = context.store
+        with store.transaction():
+            store.runs.update(run, replace(run, reaped=why.code, detail=why.detail))
+            store.runs.log(run, "reaped", why.code, context.actor, why.detail)
+            # Ending a run takes a while, in which no other should start into the same outage.
+            if outage := outage_from(run, reading, context.clock.now()):
+                store.outages.begin(outage)
+        context.runner.stop(run.id)
 
     def _note_progress(self, context: Context, run: Run, reading: Reading) -> None:
         """So that the day's bound sees live cost, and a probe that works frees its team at once."""
@@ -103,7 +106,7 @@ class Keeper(Job):
         context.store.runs.update(run, replace(progress, session=reading.session))
         if reading.tokens and reading.condition not in OUTAGE_CODES:
             for outage in context.store.outages.all():
-                if disproves(run, outage) and outage.code != "breaker":
+                if disproves(run, outage) and outage.code != BREAKER:
                     context.store.outages.end(outage)
 
     def _read(self, context: Context, run: Run, *, ended: bool) -> Reading:
@@ -118,6 +121,17 @@ class Keeper(Job):
             watched.watch.feed(piece)
             watched.offset += len(piece)
         return watched.watch.reading(context.runner.tail(run.id, Stream.ERR, ERRORS_READ) if ended else "")
+
+
+def _of_this_node(context: Context) -> list[Run]:
+    return [run for run in context.store.runs.live() if run.node == context.world.node]
+
+
+def _unwanted(context: Context, run: Run) -> Wait | None:
+    item = context.store.items.find(run.item) if run.item else None
+    if item and not counts(run, item):
+        return Wait(SUPERSEDED, f"its item is {item.state} ({item.code})")
+    return dead(run.product, context.store.products.status(run.product))
 
 
 def _watch(context: Context, run: Run) -> Watch | None:

@@ -1,6 +1,7 @@
 """Whether a team or a product can start another agent run."""
 
 from headrace.model.floor import Floor
+from headrace.model.outages import disproves
 from headrace.model.pause import Outage
 from headrace.model.settings import Product, Team
 from headrace.model.verdict import Kind, Wait, command
@@ -51,7 +52,7 @@ def model_for(team: Team, floor: Floor) -> str | None:
 
 def _stopping(team: Team, floor: Floor) -> dict[str, Outage]:
     def being_probed(outage: Outage) -> bool:
-        return outage.probed and any(run.team == team.name and run.started_at >= outage.until for run in floor.agents)
+        return outage.probed and any(disproves(run, outage) for run in floor.agents)
 
     ours = (outage for outage in floor.outages if outage.team == team.name)
     return {outage.model: outage for outage in ours if floor.now < outage.until or being_probed(outage)}

@@ -16,8 +16,13 @@ OUTAGE_CODES = {
 }
 ONE_MODEL = (Condition.MODEL_LIMITED, Condition.OVERLOADED)
 RETRY_AFTER = {Condition.OUT_OF_CREDIT: 30 * MINUTE, Condition.OVERLOADED: 2 * MINUTE}
+MENDS = {
+    Condition.LOGGED_OUT: "Log in again: `headrace doctor` says how",
+    Condition.OUT_OF_CREDIT: "Add credit, or raise the account's cap",
+}
 LONGEST_WAIT = 8 * DAY
 
+BREAKER = "breaker"
 BREAKER_ITEMS = 5
 QUICK = 2 * MINUTE
 
@@ -27,7 +32,7 @@ def outage_from(run: Run, reading: Reading, now: float) -> Outage | None:
     if code is None or run.team is None:
         return None
     model = run.model or "" if reading.condition in ONE_MODEL else ""
-    detail = reading.detail or code
+    detail = ". ".join(filter(None, [reading.detail.rstrip(". ") or code, MENDS.get(reading.condition)]))
     if reading.resets_at is not None and reading.resets_at > now:
         return Outage(run.team, model, code, detail, now, min(reading.resets_at, now + LONGEST_WAIT), probed=False)
     return Outage(run.team, model, code, detail, now, now + RETRY_AFTER.get(reading.condition, 5 * MINUTE), probed=True)
@@ -47,5 +52,5 @@ def breaker(latest: Sequence[Run], now: float) -> Outage | None:
         items.add(run.item)
         if len(items) == BREAKER_ITEMS and run.team:
             detail = f"{BREAKER_ITEMS} items in a row failed quickly. The last: {latest[0].detail}"
-            return Outage(run.team, "", "breaker", detail, now, now + HOUR, probed=True)
+            return Outage(run.team, "", BREAKER, detail, now, now + HOUR, probed=True)
     return None

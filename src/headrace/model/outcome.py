@@ -6,9 +6,8 @@ from headrace.model.blocks import ask, hand_back
 from headrace.model.floor import Floor
 from headrace.model.item import Item
 from headrace.model.note import Note, NoteKind
-from headrace.model.outages import OUTAGE_CODES
 from headrace.model.reading import Condition, Reading
-from headrace.model.reaping import HANGING
+from headrace.model.reaping import HANGING, blameless
 from headrace.model.report import Claim, Report
 from headrace.model.routing import building_stage, hand_over
 from headrace.model.run import Run
@@ -29,6 +28,7 @@ class Result:
     reading: Reading
     differs: bool  # the branch has a diff from the base
     output: str = ""  # the end of its log
+    eventful: bool = False  # its CLI says when it has finished, so exit 0 alone is no success
 
     @property
     def report(self) -> Report:
@@ -51,14 +51,12 @@ def outcome(item: Item, result: Result, floor: Floor) -> Move:
 
 
 def _not_its_fault(result: Result) -> Move | None:
-    condition = result.reading.condition
     if result.ending.exit is Exit.NEVER_STARTED:
         return Move(READY, "never-started", "its run never started")
-    if condition is Condition.NO_CONVERSATION and result.run.resumes:
-        return Move(READY, condition, "its conversation could not be reopened, so it starts a new one")
-    if code := OUTAGE_CODES.get(condition):
-        return Move(READY, code, result.reading.detail)
-    return None
+    fault = blameless(result.run, result.reading)
+    if fault and fault.code == Condition.NO_CONVERSATION:
+        return Move(READY, fault.code, "its conversation could not be reopened, so it starts a new one")
+    return Move(READY, fault.code, fault.detail) if fault else None
 
 
 def _failure(item: Item, result: Result) -> Move | None:
@@ -79,6 +77,8 @@ def _failure(item: Item, result: Result) -> Move | None:
     exited_badly = ending.exit not in (Exit.OK, Exit.LOST) and run.reaped != HANGING
     if result.report.claim is not Claim.CHANGES and (exited_badly or reading.condition is Condition.FAILED):
         return fail(item.stage, "agent-failed", reading.detail or ending.detail or ending.exit, *log)
+    if result.eventful and not said_done:
+        return fail(item.stage, "no-result", "the agent's CLI exited before it gave a result", *log)
     return None
 
 
@@ -104,7 +104,8 @@ def _implemented(item: Item, result: Result, floor: Floor) -> Move:
     if result.report.claim is Claim.CHANGES:
         return fail(item.stage, "agent-failed", f"only a review may ask for changes: {result.summary}")
     if work is None:
-        return fail(item.stage, "unsealed", "its work could not be committed. The workspace is kept")
+        cause = f": {result.ending.detail}" if result.ending.detail else ""
+        return fail(item.stage, "unsealed", f"its work could not be committed, so its workspace is kept{cause}")
     if work.unresolved:
         evidence = Note(NoteKind.CONFLICT, "Conflict markers are left in:\n" + "\n".join(work.unresolved))
         return rework(item, item.stage, "conflict", "a conflict was left unresolved", evidence, floor)

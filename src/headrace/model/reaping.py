@@ -14,7 +14,11 @@ from headrace.model.verdict import Wait
 
 HANGING_GRACE = 10.0  # seconds that an agent may linger after its result
 HANGING = "finished-hanging"
+STUCK_RESUMING = "stuck-resuming"
 SUPERSEDED = "superseded"
+
+LOOK_EVERY, LOOK_SOONEST = 2.0, 0.1
+FASTEST_PACE = 20.0  # turns a second, about what a CLI reaches when its model answers at once
 
 
 @dataclass
@@ -27,8 +31,9 @@ class Pace:
         if not self.samples:
             # An adopted run's earlier turns count only if all of them fall inside the window.
             self.samples.append((0.0, 0) if at <= window else (at, turns))
-        self.samples.append((at, turns))
-        while self.samples[0][0] < at - window:
+        if turns != self.samples[-1][1]:
+            self.samples.append((at, turns))
+        while len(self.samples) > 1 and self.samples[1][0] <= at - window:
             self.samples.popleft()
         return turns - self.samples[0][1]
 
@@ -47,6 +52,21 @@ def reap(run: Run, sighting: Sighting, reading: Reading, recent_turns: int, limi
     if run.kind is not RunKind.AGENT:
         return None
     return _fault(reading) or _past_a_bound(reading, recent_turns, limits) or _stalled(run, sighting, reading, limits)
+
+
+def next_look(reading: Reading, recent_turns: int, limits: Limits) -> float:
+    """Seconds until a run could pass a bound, so that the fastest loop is still ended close to it."""
+    turns_left = float(limits.turns - recent_turns)
+    if limits.cost_per_run is not None and reading.cost and reading.turns:
+        turns_left = min(turns_left, (limits.cost_per_run - reading.cost) * reading.turns / reading.cost)
+    return min(max(turns_left / FASTEST_PACE, LOOK_SOONEST), LOOK_EVERY)
+
+
+def blameless(run: Run, reading: Reading) -> Wait | None:
+    """Why a run ended, where that is no fault of its item. A CLI's last words do not undo why the keeper ended it."""
+    if run.reaped in (*OUTAGE_CODES.values(), Condition.NO_CONVERSATION):
+        return Wait(run.reaped or "", run.detail)
+    return _fault(reading)
 
 
 def _fault(reading: Reading) -> Wait | None:
@@ -71,7 +91,7 @@ def _stalled(run: Run, sighting: Sighting, reading: Reading, limits: Limits) -> 
         return Wait(HANGING, "it gave its result and did not exit") if sighting.silent_for > HANGING_GRACE else None
     if run.resumes and (reading.condition is Condition.RESUMING or not sighting.spoke):
         stuck = sighting.working_for > limits.resuming
-        return Wait("stuck-resuming", f"it was still resuming after {spell(limits.resuming)}") if stuck else None
+        return Wait(STUCK_RESUMING, f"it was still resuming after {spell(limits.resuming)}") if stuck else None
     if reading.condition is not Condition.WORKING and sighting.silent_for > limits.quiet:
         return Wait("quiet", f"it printed nothing for {spell(limits.quiet)}")
     return None

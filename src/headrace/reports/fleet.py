@@ -23,6 +23,7 @@ class Seen:
     since: float | None = None
     turns: int = 0
     cost: float | None = None
+    estimated: bool = False
 
 
 def fleet(context: Context) -> list[Seen]:
@@ -53,4 +54,5 @@ def _ours(context: Context, run: Run) -> Seen:
         run.started_at,
         run.turns,
         run.cost,
+        run.estimated,
     )

@@ -118,19 +118,15 @@ class LocalRunner:
         return shutil.disk_usage(nearest).free
 
     def discard_workspace(self, run: str) -> None:
-        folder = self._folder(run)
-        if folder.status() is None or (plan := self._plan(folder)) is None:
-            return
-        with self._workspaces.locked():
-            if self._workspaces.tenant(Path(plan.workspace)) == run and not self._holds_work(run):
-                self._workspaces.vacate(Path(plan.workspace), keep=False)
+        if self._folder(run).status() and not self._holds_work(run, received=True):
+            self._move_out(run, keep=False)
 
     def discard(self, run: str) -> None:
         from headrace.runner import detach
 
         folder = self._folder(run)
         if folder.status():
-            self.discard_workspace(run)  # only this folder can show that the workspace is safe to delete
+            self._move_out(run, keep=self._holds_work(run))  # only this folder can show what the workspace holds
             shutil.rmtree(folder.path, ignore_errors=True)
             if Path(folder.path).exists():
                 detach.remove([Path(folder.path)])
@@ -149,19 +145,26 @@ class LocalRunner:
             self._workspaces.let(workspace, launch.run)
         return None
 
+    def _move_out(self, run: str, *, keep: bool) -> None:
+        if plan := self._plan(self._folder(run)):
+            with self._workspaces.locked():
+                if self._workspaces.tenant(Path(plan.workspace)) == run:
+                    self._workspaces.vacate(Path(plan.workspace), keep=keep)
+
     def _is_live(self, run: str) -> bool:
         phase = self.look(run).phase
         return self._folder(run).supervised() if phase is Phase.UNSTARTED else phase not in (Phase.ENDED, Phase.LOST)
 
-    def _holds_work(self, run: str) -> bool:
-        """Whether the run's workspace may have work that is nowhere else. In doubt, it has."""
+    def _holds_work(self, run: str, *, received: bool = False) -> bool:
+        """Whether the run's workspace may have work that is on no branch. In doubt, it has."""
         folder = self._folder(run)
         plan, record, ending = self._plan(folder), folder.record(), self.look(run).ending
         if plan is None or record is None:
             return ending is None or ending.exit is not Exit.NEVER_STARTED
         if plan.seal is None or record.began is None:
             return False
-        return ending is None or ending.work is None or bool(ending.work.stray_submodules)
+        work = ending.work if ending else None
+        return work is None or bool(work.stray_submodules) or (work.bundle is not None and not received)
 
     def _rescue(self, folder: Folder, rescue: Rescue) -> bool:
         """Put a new supervisor in the place of a dead one."""

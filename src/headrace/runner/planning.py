@@ -41,7 +41,7 @@ def plan(launch: Launch, folder: Folder, *, state_dir: Path, node: str, wake: Pa
         setup=[
             Step("prepare the workspace", _off_relative_paths(git.prepare, search)),
             *(contained(line, ("/bin/sh", "-c", line)) for line in launch.setup),
-            *([contained("note what setup made", git.baseline)] if git.baseline else []),
+            *([contained("note what setup made", git.baseline)] if git.baseline and launch.setup else []),
         ],
         commands=[contained(_name(argv), argv) for argv in launch.commands],
         seal=contained("seal the work", git.seal) if git.seal else None,

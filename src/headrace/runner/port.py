@@ -71,7 +71,7 @@ class Runner(Protocol):
     def free_disk(self) -> int: ...
 
     def discard_workspace(self, run: str) -> None:
-        """Remove an ended run's workspace, unless it holds unsealed work or a later run has taken its place."""
+        """Its bundle is on a branch, so remove an ended run's workspace, unless that holds more or has a new run."""
 
     def discard(self, run: str) -> None:
-        """Remove an ended run's folder and logs."""
+        """Remove an ended run's folder and logs. A workspace that may hold work is set aside, never deleted."""

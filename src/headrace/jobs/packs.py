@@ -1,0 +1,95 @@
+"""Validating an apply pack on fresh clones: the checks before, the checks after, and a trial of the config."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from headrace.config import FILE_NAMES
+from headrace.context import Context
+from headrace.context.environment import scrubbed
+from headrace.jobs.check_runs import check_run, start_check
+from headrace.jobs.trials import Trying
+from headrace.model.checks import Proof, proof
+from headrace.model.item import Item
+from headrace.model.note import Note, NoteKind
+from headrace.model.pack import Evidence, Exhibit
+from headrace.model.run import Trial
+from headrace.model.setbacks import rework
+from headrace.model.sighting import Exit
+from headrace.model.verdict import Verdict, Wait
+from headrace.runner.port import Launch, Stream
+from headrace.store.packs import keep_evidence
+
+EXCERPT = 4000
+
+
+def validate(trying: Trying, after: Trial) -> Verdict | None:
+    """None once the evidence is stored. `after` is the change on the base, and is green."""
+    context = trying.context
+    exhibits = []
+    if context.product(after.product).checks:
+        # Red before is evidence and no obstacle: a pack may well be the mend.
+        before = _trial(context, replace(after, head=after.base, commit=after.base))
+        if wait := _run(trying, before):
+            return wait
+        exhibits += [_exhibit(context, "checks before", before), _exhibit(context, "checks after", after)]
+    for config in _configs(context, trying.item, after.commit):
+        trial = _trial(context, replace(after, recipe=f"config {config}"))
+        if wait := _run(trying, trial, config):
+            return wait
+        exhibits.append(_exhibit(context, f"check and dry run of {config}", trial))
+        if not exhibits[-1].passed:
+            note = Note(NoteKind.CHECKS, f"`headrace pack try {config}` failed:\n{exhibits[-1].output}")
+            return rework(trying.item, "check", "checks-failed", f"{config} is not valid", note, trying.floor)
+    keep_evidence(context.store.memos, trying.item, Evidence(after.head, after.base, tuple(exhibits)))
+    return None
+
+
+def _trial(context: Context, like: Trial) -> Trial:
+    """One that belongs to a commit and not to an item, and so is run once however many ask for it."""
+    trials = context.store.trials
+    found = trials.of_base(like.product, like.commit, like.recipe)
+    return found or trials.add(replace(like, id=0, item=None, made_at=context.clock.now()))
+
+
+def _run(trying: Trying, trial: Trial, config: str | None = None) -> Wait | None:
+    """What it waits for, until the trial is green or red."""
+    context, item = trying.context, trying.item
+    if proof(context.store.runs.of_trial(trial.id)) is not Proof.OPEN:
+        return None
+    run, launch = check_run(context, item, trial, trying.base.name)
+    if config:
+        run, launch = replace(run, item=item.id, name=config), _trying_config(context, item, launch, config)
+    trying.item, wait = start_check(context, item, run, launch, trying.tally)
+    return wait
+
+
+def _trying_config(context: Context, item: Item, launch: Launch, config: str) -> Launch:
+    """An agent wrote this config, so its run gets no team's variables and no copied file."""
+    repo = context.product(item.product).repo
+    return replace(
+        launch,
+        checkout=replace(launch.checkout, branch=item.branch, copy=()),
+        setup=(),
+        commands=(("headrace", "pack", "try", f"./{config}", f"--clone-of={repo}"),),
+        env=scrubbed(context.config, context.world.environ, None),
+    )
+
+
+def _configs(context: Context, item: Item, commit: str) -> list[str]:
+    """The configs in the repository that the pack bears on, by changing them or a prompt template."""
+    roots = (Path(context.product(item.product).repo), context.config.path.parent)
+
+    def in_repository(*files: Path) -> set[str]:
+        return {str(file.relative_to(root)) for file in files for root in roots if file.is_relative_to(root)}
+
+    configs = {*FILE_NAMES, *in_repository(context.config.path)}
+    templates = in_repository(*(team.prompt for team in context.config.teams.values() if team.prompt))
+    touched = configs if templates.intersection(item.pack) else configs.intersection(item.pack)
+    return sorted(path for path in touched if context.repository(item.product).blob(commit, path))
+
+
+def _exhibit(context: Context, name: str, trial: Trial) -> Exhibit:
+    ended = [run for run in context.store.runs.of_trial(trial.id) if not run.live]
+    run = next((run for run in ended if run.exit is Exit.OK), ended[-1])
+    output = context.runner.tail(run.id, Stream.SETUP if run.exit is Exit.SETUP_FAILED else Stream.OUT, EXCERPT)
+    return Exhibit(name, trial.commit, run.exit is Exit.OK, run.id, output.strip() or run.detail)

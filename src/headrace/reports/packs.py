@@ -1,0 +1,34 @@
+"""Apply packs: changes to protected paths, with the evidence for each."""
+
+from dataclasses import dataclass
+
+from headrace.context import Context
+from headrace.model.item import Item
+from headrace.model.pack import Evidence
+from headrace.model.refusal import Refusal
+from headrace.model.verdict import command
+from headrace.reports.gate import at_the_gate, diff
+from headrace.store.packs import evidence_for
+
+
+@dataclass(frozen=True)
+class Pack:
+    item: Item
+    evidence: Evidence | None  # None until its present head has been validated
+    diff: str
+
+
+def packs(context: Context) -> list[Item]:
+    return [item for item in at_the_gate(context) if item.pack]
+
+
+def pack(context: Context, number: int) -> Pack:
+    item = a_pack(context.store.items.get(number))
+    return Pack(item, evidence_for(context.store.memos, item), diff(context, item))
+
+
+def a_pack(item: Item) -> Item:
+    if not item.pack:
+        mend = f"Read `{command('diff', item.id)}`, and use `{command('approve', item.id)}`."
+        raise Refusal("not-a-pack", f"Item {item.id} changes no protected path. {mend}")
+    return item

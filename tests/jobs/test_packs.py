@@ -1,0 +1,45 @@
+"""Validating apply packs."""
+
+CONFIG = "version: 1\nproducts: {shop: {repo: .}}\nteams: {dev: {agent: claude, prompt: prompt.md}}\n"
+
+
+def test_an_invalid_config_goes_back_to_its_agent_with_the_error(factory):
+    factory.product(files={"headrace.yaml": CONFIG, "prompt.md": "Build {{ title }}"})
+    factory.team(
+        script="""if grep -q 'Did you mean' "$HEADRACE_PROMPT"; then key=limits; else key=limts; fi
+        git show main:headrace.yaml > headrace.yaml; echo "$key: {rework: 1}" >> headrace.yaml"""
+    )
+    number = factory.add()
+
+    factory.settle()
+
+    assert (factory.item(number).state, factory.item(number).rework) == ("gate", 1)
+    assert [each["passed"] for each in factory("pack", "show", number)["evidence"]["exhibits"]] == [True]
+
+
+def test_a_pack_may_mend_a_red_base_and_its_evidence_says_so(factory):
+    factory.product(checks=["test -e deploy.sh"], protected=["deploy.sh"])
+    factory.team(script="touch deploy.sh")
+    number = factory.add()
+
+    factory.settle()
+
+    exhibits = factory("pack", "show", number)["evidence"]["exhibits"]
+    assert [(each["name"], each["passed"]) for each in exhibits] == [("checks before", False), ("checks after", True)]
+    assert factory.item(number).state == "gate"
+
+
+def test_an_ordinary_change_is_no_pack(factory):
+    factory.product()
+    number = factory.add()
+    factory.settle()
+
+    assert factory.refused("pack", "show", number) == factory.refused("pack", "apply", number) == "not-a-pack"
+    assert factory.item(number).state == "gate"
+
+
+def test_trying_a_config_tries_its_templates(factory, monkeypatch):
+    shop = factory.product(files={"headrace.yaml": CONFIG, "prompt.md": "Build {{ titel }}"})
+    monkeypatch.chdir(shop.clone)
+
+    assert factory.refused("pack", "try", "headrace.yaml") == "bad-prompt"
