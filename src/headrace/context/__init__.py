@@ -1,5 +1,6 @@
 """The factory as jobs, actions and reports see it: its config, its store, and the ports to the world."""
 
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -76,13 +77,31 @@ class Context:
     def base(self, product: str, within: float = MINUTE) -> Base:
         """A product's base branch, as fetched at most `within` seconds ago."""
         self._fetch(self.product(product), within)
-        base = self.known_base(product)
+        if self.store.database.shared and within:
+            self._catch_up(self.product(product))
+        base = self._base_in_mirror(product)
         if not self.rehearsal:
             self.store.products.saw_base(product, base.name, base.commit)
         return base
 
     def known_base(self, product: str) -> Base:
-        """The same without a fetch, for what must go on in an outage."""
+        """The same as last fetched, by any node. It is for what must go on in an outage."""
+        if self.store.database.shared:
+            with suppress(Unreachable):
+                self._catch_up(self.product(product))
+        return self._base_in_mirror(product)
+
+    def _catch_up(self, product: Product) -> None:
+        """Work that comes after a landing must not start from the base before it, whichever node landed it."""
+        seen = self.store.products.base_commit(product.name)
+        if self.cache.get(("base-seen", product.name), "") == seen:
+            return
+        name = product.base or self.store.products.base(product.name)
+        if name is None or seen is None or self.repository(product.name).upstream(name) != seen:
+            self._fetch(product, 0)
+        self.cache["base-seen", product.name] = seen
+
+    def _base_in_mirror(self, product: str) -> Base:
         repository = self.repository(product)
         name = self.product(product).base or self.store.products.base(product) or repository.default_base()
         commit = repository.upstream(name)

@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Mapping
+from functools import partial
 
 from headrace.clock import Clock, SystemClock
+from headrace.config.secrets import reveal
 from headrace.context import Context
 from headrace.context.world import Machine
-from headrace.model.refusal import BadInput
+from headrace.model.refusal import BadInput, Refusal
 from headrace.model.settings import Config
 from headrace.store import Store
 from headrace.store.database import Database
@@ -22,10 +24,14 @@ def open_factory(
 ) -> Context:
     _make_state_dir(config)
     machine = Machine(config.state_dir, environ)
-    database = _database(config, machine)
+    database, its_clock = _database(config, machine)
     migrate(database)
-    store = Store(database, config, clock or SystemClock())
+    store = Store(database, config, clock or its_clock)
     store.products.enrol()
+    if database.shared:
+        from headrace.context.sharing import SharingMachine
+
+        machine = SharingMachine(store, environ)
     return Context(store, machine, actor)
 
 
@@ -38,8 +44,18 @@ def reconfigured(context: Context, config: Config) -> Context:
     return Context(store, context.world, context.actor)
 
 
-def _database(config: Config, machine: Machine) -> Database:
-    return Sqlite(config.state_dir / STORE_FILE, lambda topics: poke(machine.wake, topics))
+def _database(config: Config, machine: Machine) -> tuple[Database, Clock]:
+    on_commit, clock = partial(poke, machine.wake), SystemClock()
+    if config.store is None:
+        return Sqlite(config.state_dir / STORE_FILE, on_commit), clock
+    try:
+        from headrace.store.postgres import Postgres
+    except ImportError as error:
+        message = "`store` names PostgreSQL, whose driver is missing. Run: pip install 'headrace[postgres]'"
+        raise Refusal("no-postgres", message) from error
+    address = reveal(config.store, machine.environ)
+    database = Postgres(address, on_commit, node=machine.node, folder=config.state_dir, clock=clock)
+    return database, database.clock
 
 
 def _make_state_dir(config: Config) -> None:

@@ -62,18 +62,20 @@ class Machine:
         return self._runner
 
     def repository(self, product: Product) -> "Repository":
-        from hashlib import sha256
-
         from headrace.forges import credential
         from headrace.git.mirror import Mirror
 
-        folder = self.state_dir / "mirrors" / sha256(os.fsencode(product.identity)).hexdigest()[:16]
-        return Mirror(folder, product.repo, lambda: credential(product))
+        return Mirror(self._mirror_of(product), product.repo, lambda: credential(product))
 
     def forge(self, product: Product, repository: "Repository", clock: Clock) -> "Forge":
         from headrace.forges import forge_for
 
         return forge_for(product, repository, clock)
+
+    def _mirror_of(self, product: Product) -> Path:
+        from hashlib import sha256
+
+        return self.state_dir / "mirrors" / sha256(os.fsencode(product.identity)).hexdigest()[:16]
 
     def _node(self) -> str:
         """Stored, because a host's name can change while its runs go on."""

@@ -4,16 +4,18 @@ import fcntl
 import logging
 import os
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from headrace.config import load
 from headrace.context import Context
 from headrace.context.opening import reconfigured
+from headrace.jobs.keeper import adopt
+from headrace.jobs.posting import voice
 from headrace.jobs.roster import roster
 from headrace.jobs.scheduler import Scheduler
 from headrace.model.records import Topic
-from headrace.model.refusal import BadInput, Refusal, Unreachable
+from headrace.model.refusal import Refusal, Unreachable
 from headrace.model.verdict import Kind, Wait, command
 from headrace.store.heartbeats import RUNNING
 from headrace.store.wake import Doorbell
@@ -25,6 +27,7 @@ class Daemon:
     def __init__(self, scheduler: Scheduler) -> None:
         self.scheduler = scheduler
         self._stopping = False
+        self._trouble = ""
         self._config_seen: tuple[int, int] | None = None
 
     @property
@@ -34,14 +37,17 @@ class Daemon:
 
     def run(self, *, until_idle: bool = False, on_step: Callable[[Context], None] = lambda _: None) -> None:
         while not self._stopping:
+            self.scheduler.step()
             try:
                 self._follow_config()
-                self.scheduler.step()
                 on_step(self.context)
                 if until_idle and self.scheduler.idle():
                     return
+                self._trouble = ""
             except Unreachable as outage:
-                log.warning("%s", outage.message)
+                if outage.message != self._trouble:
+                    log.warning("%s", outage.message)
+                self._trouble = outage.message
             self.scheduler.nap()
 
     def stop(self) -> None:
@@ -61,28 +67,45 @@ class Daemon:
                 self.scheduler.take_up(reconfigured(context, config))
                 context.store.journal.write("config", "config", "taken-up", context.actor)
                 context.store.database.announce(Topic.CONTROL)
-        except BadInput as error:
+        except Unreachable:
+            raise
+        except Refusal as error:
             detail = f"the last good config stays in force. {error.message}"
             faults["config"] = Wait(error.code, detail, command("check"), Kind.FAULT)
-        context.store.reasons.replace("daemon", faults)
+        context.store.reasons.replace("daemon", faults, voice(context))
         self._config_seen = stamp
 
 
 @contextmanager
 def started(context: Context) -> Iterator[Daemon]:
-    state_dir, node = context.config.state_dir, context.world.node
-    with _only_one(state_dir / "daemon.lock"), closing(Doorbell(state_dir / "wake")) as doorbell:
-        context.store.memos.put(RUNNING, node, os.getpid())
+    state_dir, database = context.config.state_dir, context.store.database
+    with only_one(state_dir), closing(Doorbell(state_dir / "wake")) as doorbell, database.listening():
+        context.store.memos.put(RUNNING, context.world.node, os.getpid())
+        adopt(context)
         scheduler = Scheduler(context, roster, doorbell)
         try:
             yield Daemon(scheduler)
         finally:
             scheduler.stop()
-        context.store.memos.forget(RUNNING, node)
+            database.resign()
+        with suppress(Unreachable):  # it then counts as having died, which is the safe side
+            _sign_off(context)
+
+
+def _sign_off(context: Context) -> None:
+    """The last node to stop leaves its heartbeats, so that a factory which nobody runs shows as one."""
+    store, node = context.store, context.world.node
+    with store.transaction():
+        store.memos.forget(RUNNING, node)
+        if store.database.shared and store.memos.all(RUNNING):
+            store.nodes.hush(node)
+            store.database.announce(Topic.NODES)
 
 
 @contextmanager
-def _only_one(path: Path) -> Iterator[None]:
+def only_one(state_dir: Path) -> Iterator[None]:
+    """The state folder, with no daemon at work in it and none able to start."""
+    path = state_dir / "daemon.lock"
     with path.open("a+") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -1,12 +1,15 @@
 """One pass of one job, with its heartbeat and its reasons. Errors are handled here, once."""
 
 import logging
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
 from headrace.context import Context
 from headrace.jobs.job import Job, Pass
+from headrace.jobs.posting import everywhere, held_back, posted_here, voice
 from headrace.model.records import Heartbeat, Topic
 from headrace.model.refusal import Refusal, Unreachable
+from headrace.store.database import STORE_TROUBLE
 
 log = logging.getLogger(__name__)
 
@@ -22,36 +25,61 @@ class Duty:
 
     job: Job
     due: float = 0.0
+    ran_at: float = 0.0
     beaten_at: float | None = None
     error: str = ""
+    trouble: str = ""  # with the store, so that an outage is logged once
+
+    def is_due(self, now: float) -> bool:
+        """Also when the clock has stepped back, or no cadence would come round for the length of the step."""
+        return not self.ran_at <= now < self.due
 
     def run(self, context: Context) -> Pass:
         """Never raises: a job that throws stops no other."""
-        context = context.acting_as(self.job.name)
-        try:
-            tally, error = self._attempt(context)
-            self._beat(context, error)
-        except Refusal as trouble:  # with the store, so there is nowhere to write it
-            log.warning("%s: %s", self.job.name, trouble.message)
-            tally = Pass(again_in=RETRY_STORE)
-            tally.count("store-away")
-        now = context.clock.now()
+        if posted_here(self.job, context):
+            tally = self._serve(context.acting_as(self.job.name))
+        else:
+            tally, self.beaten_at, self.error = Pass(), None, ""
+        now = self.ran_at = context.clock.now()
         self.due = self.job.next_due(context.config, now)
         if tally.again_in is not None:
             self.due = min(self.due, now + tally.again_in)
         return tally
 
+    def _serve(self, context: Context) -> Pass:
+        try:
+            with self._fence(context):
+                tally, error = self._attempt(context)
+                self._beat(context, error)
+        except Exception as trouble:  # with the store, so there is nowhere to write it
+            if str(trouble) != self.trouble:
+                log.warning("%s: %s", self.job.name, trouble, exc_info=not isinstance(trouble, Refusal))
+            self.trouble, tally = str(trouble), Pass(again_in=RETRY_STORE)
+            tally.count("store-away")
+        else:
+            self.trouble = ""
+        return tally
+
+    def _fence(self, context: Context) -> AbstractContextManager[None]:
+        store = context.store
+        if everywhere(self.job) or not store.database.shared:
+            return nullcontext()
+        return store.database.fenced(lambda: store.nodes.must_lead(context.world.node))
+
     def _attempt(self, context: Context) -> tuple[Pass, str]:
         try:
-            tally = self.job.run_once(context)
-            context.store.reasons.replace(self.job.name, tally.waits)
-        except Unreachable:
-            raise
+            tally = Pass() if held_back(self.job, context) else self.job.run_once(context)
+            for wait in tally.waits.values():
+                if wait.code in STORE_TROUBLE:  # no subject's fault, and the reasons in the store are the better ones
+                    raise Unreachable(wait.detail, wait.code)
+            context.store.reasons.replace(self.job.name, tally.waits, voice(context) if everywhere(self.job) else "")
+        except Refusal as refusal:
+            if refusal.code in STORE_TROUBLE:
+                raise
+            return Pass(again_in=RETRY_ERROR), refusal.message
         except Exception as error:
             log.exception("%s failed", self.job.name)
             return Pass(again_in=RETRY_ERROR), f"{type(error).__name__}: {error}"
-        if any(wait.code == "store-busy" for wait in tally.waits.values()):
-            tally.count("store-away")
         return tally, ""
 
     def _beat(self, context: Context, error: str) -> None:
@@ -59,10 +87,9 @@ class Duty:
         if error == self.error and self.beaten_at is not None and 0 <= now - self.beaten_at < BEAT_EVERY:
             return
         due_by = self.job.next_due(context.config, now + BEAT_EVERY) + GRACE
+        heartbeat = Heartbeat(context.world.node, self.job.name, self.job.role, now, due_by, error)
         with context.store.transaction():
-            context.store.heartbeats.beat(
-                Heartbeat(context.world.node, self.job.name, self.job.role, now, due_by, error)
-            )
+            context.store.heartbeats.beat(heartbeat, alone=_alone(self.job, context))
             if error != self.error:
                 context.store.database.announce(Topic.REASONS)
         self.beaten_at, self.error = now, error
@@ -71,9 +98,19 @@ class Duty:
 def report_for_duty(context: Context, jobs: list[Job]) -> None:
     """Give each job a deadline before its first pass, so that one which hangs at once is noticed too."""
     store, node = context.store, context.world.node
+    if store.database.shared:
+        from headrace.jobs.roll_call import answer
+
+        answer(context)
     with store.transaction():
         store.heartbeats.keep_only(node, [job.name for job in jobs])
         last = {beat.job: beat.last_pass for beat in store.heartbeats.all() if beat.node == node}
         for job in jobs:
-            due_by = job.next_due(context.config, context.clock.now()) + GRACE
-            store.heartbeats.beat(Heartbeat(node, job.name, job.role, last.get(job.name), due_by))
+            if posted_here(job, context):
+                due_by = job.next_due(context.config, context.clock.now()) + GRACE
+                heartbeat = Heartbeat(node, job.name, job.role, last.get(job.name), due_by)
+                store.heartbeats.beat(heartbeat, alone=_alone(job, context))
+
+
+def _alone(job: Job, context: Context) -> bool:
+    return not (everywhere(job) and context.store.database.shared)

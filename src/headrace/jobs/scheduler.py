@@ -46,10 +46,9 @@ class Scheduler:
 
     def take_up(self, context: Context) -> None:
         """Work under a new config. A job that stays keeps what it has in memory."""
-        self.context = context
         jobs = self.roster(context)
         report_for_duty(context, jobs)
-        before = self.workers
+        self.context, before = context, self.workers
         self.workers = {job.name: before.get(job.name) or Worker(job, self._finished) for job in jobs}
         for name in before.keys() - self.workers.keys():
             before[name].orders.put(None)
@@ -64,10 +63,11 @@ class Scheduler:
         # After the passes, so that whatever a finished pass announced has been heard.
         topics = self.doorbell.topics()
         self.calm &= topics <= {Topic.REASONS}
+        self.context.closing &= self.calm
         now = self.context.clock.now()
         for worker in self.workers.values():
-            worker.woken |= worker.duty.job.woken_by(topics)
-            if not worker.busy and (worker.woken or worker.duty.due <= now):
+            worker.woken |= Topic.EVERYTHING in topics or worker.duty.job.woken_by(topics)
+            if not worker.busy and (worker.woken or worker.duty.is_due(now)):
                 worker.woken, worker.busy = False, True
                 worker.orders.put(self.context)
 

@@ -16,6 +16,8 @@ class Topic(StrEnum):
     OUTBOX = "outbox"
     CONTROL = "control"  # a pause, a product's status, a decision
     REASONS = "reasons"
+    NODES = "nodes"  # one came, went, or took up another config
+    EVERYTHING = "everything"  # pokes may have been missed, so every job looks
 
 
 class Role(StrEnum):
@@ -53,6 +55,7 @@ class Reason:
     command: str | None
     kind: Kind | None
     since: float
+    node: str = ""  # set where each node runs the job, and has reasons of its own
 
     @property
     def wait(self) -> Wait:

@@ -37,7 +37,7 @@ class SharedRunner(LocalRunner):
             self._share(run)
             self._shared_at[run] = now
         if sighting.ending:
-            del self._shared_at[run]
+            self._shared_at.pop(run, None)
         return sighting
 
     def read(self, run: str, stream: Stream, offset: int = 0) -> Iterator[bytes]:

@@ -18,7 +18,9 @@ from headrace.store.heartbeats import Heartbeats
 from headrace.store.items import Items
 from headrace.store.journal import Journal
 from headrace.store.memos import Memos
+from headrace.store.nodes import Nodes
 from headrace.store.outbox import Outbox
+from headrace.store.parcels import Parcels, Tails
 from headrace.store.pauses import Outages, Pauses
 from headrace.store.products import Products
 from headrace.store.reasons import Reasons
@@ -44,6 +46,9 @@ class Store:
         self.outages = Outages(database)
         self.heartbeats = Heartbeats(database)
         self.memos = Memos(database)
+        self.nodes = Nodes(database, config, self.runs)
+        self.parcels = Parcels(database, clock)
+        self.tails = Tails(database)
 
     def transaction(self) -> AbstractContextManager[None]:
         """Never around a network call, a git command or a process."""

@@ -3,20 +3,30 @@
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
+from headrace.model.admission import storable
+from headrace.model.refusal import Refusal, Unreachable
+
 Row = Mapping[str, Any]
+
+BUSY_SECONDS = 5.0
+# The codes of trouble with the store itself, which passes and is no subject's fault.
+STORE_TROUBLE = frozenset({"store-busy", "store-away", "store-unsure", "store-unwritable", "store-led-elsewhere"})
 
 
 class _Open(threading.local):
     topics: set[str] | None = None  # None outside a transaction
+    fence: Callable[[], None] | None = None
 
 
 class Database(ABC):
     """One connection for each thread. A transaction is the only writer while it lasts, so keep it short."""
 
     serial_key: str
+    shared = False  # other nodes may use it too
+    leading = True  # this node runs the one-at-a-time jobs
 
     def __init__(self, on_commit: Callable[[Collection[str]], None]) -> None:
         self.on_commit = on_commit
@@ -37,6 +47,14 @@ class Database(ABC):
         """Keep a copy of a store that is about to leave format `version`."""
 
     @abstractmethod
+    def number_past(self, table: str) -> None:
+        """After rows were added with ids of their own, make sure that the next id is a new one."""
+
+    @abstractmethod
+    def snapshot(self) -> AbstractContextManager[None]:
+        """Reads that all see one instant, and hold up no writer."""
+
+    @abstractmethod
     def close(self) -> None:
         """Close this thread's connection."""
 
@@ -48,6 +66,26 @@ class Database(ABC):
 
     @abstractmethod
     def _rollback(self) -> None: ...
+
+    def take_lead(self, lease: float) -> bool:
+        """Take the lead if it is free, or keep it for another `lease` seconds. Sets `leading`."""
+        return self.leading
+
+    def resign(self) -> None:  # noqa: B027 - the only node has nobody to give way to
+        """Let another node lead."""
+
+    def listening(self) -> AbstractContextManager[None]:
+        """While this lasts, other nodes' commits reach `on_commit` too."""
+        return nullcontext()
+
+    @contextmanager
+    def fenced(self, fence: Callable[[], None]) -> Iterator[None]:
+        """Each transaction of this thread first calls `fence`, which raises to refuse it."""
+        before, self._open.fence = self._open.fence, fence
+        try:
+            yield
+        finally:
+            self._open.fence = before
 
     def value(self, sql: str, /, **params: object) -> Any:
         """The column named `value` in the first row, if there is one."""
@@ -63,6 +101,8 @@ class Database(ABC):
         self._begin()
         topics = self._open.topics = set()
         try:
+            if self._open.fence:
+                self._open.fence()
             yield
             self._commit(topics)
         except BaseException:
@@ -80,3 +120,19 @@ class Database(ABC):
                 self.announce(*topics)
         else:
             self._open.topics.update(topics)
+
+
+def cells(params: Mapping[str, object]) -> dict[str, object]:
+    """Parameters as both stores take them."""
+    return {
+        name: storable(value) if isinstance(value, str) else int(value) if isinstance(value, bool) else value
+        for name, value in params.items()
+    }
+
+
+def busy() -> Unreachable:
+    return Unreachable("The store is busy: another connection holds its lock. Try again.", "store-busy")
+
+
+def broken_rule(words: object) -> Refusal:
+    return Refusal("store-refused", f"The store refused a write that breaks its rules: {words}")

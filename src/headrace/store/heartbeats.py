@@ -17,9 +17,11 @@ class Heartbeats:
     def all(self) -> list[Heartbeat]:
         return self.table.select("ORDER BY node, job")
 
-    def beat(self, heartbeat: Heartbeat) -> None:
+    def beat(self, heartbeat: Heartbeat, *, alone: bool = False) -> None:
+        """A job that runs `alone` has one heartbeat, which moves with it from node to node."""
         with self.database.transaction():
-            self._forget(heartbeat.node, heartbeat.job)
+            sql = "DELETE FROM heartbeats WHERE job = :job" + ("" if alone else " AND node = :node")
+            self.database.execute(sql, job=heartbeat.job, node=heartbeat.node)
             self.table.insert(heartbeat)
 
     def keep_only(self, node: str, jobs: Collection[str]) -> None:
@@ -27,8 +29,8 @@ class Heartbeats:
         with self.database.transaction():
             for heartbeat in self.table.select("WHERE node = :node", node=node):
                 if heartbeat.job not in jobs:
-                    self._forget(node, heartbeat.job)
-                    self.database.execute("DELETE FROM reasons WHERE job = :job", job=heartbeat.job)
-
-    def _forget(self, node: str, job: str) -> None:
-        self.database.execute("DELETE FROM heartbeats WHERE node = :node AND job = :job", node=node, job=job)
+                    for sql in (
+                        "DELETE FROM heartbeats WHERE job = :job AND node = :node",
+                        "DELETE FROM reasons WHERE job = :job AND node IN (:node, '')",
+                    ):
+                        self.database.execute(sql, job=heartbeat.job, node=node)

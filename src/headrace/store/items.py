@@ -80,6 +80,9 @@ class Items:
         row = self.database.rows(sql, product=product)[0]
         return Depth(row["own"], row["fleet"])
 
+    def count(self) -> int:
+        return int(self.database.value("SELECT count(*) AS value FROM items"))
+
     def finished_counts(self) -> dict[str, int]:
         return {row["state"]: row["items"] for row in self.database.rows("SELECT * FROM finished WHERE items > 0")}
 

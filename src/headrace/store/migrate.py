@@ -9,8 +9,8 @@ from headrace.store.database import Database
 MIGRATIONS = Path(__file__).parent / "migrations"
 
 
-def migrate(database: Database, folder: Path = MIGRATIONS) -> None:
-    scripts = sorted(folder.glob("*.sql"))
+def migrate(database: Database, folder: Path = MIGRATIONS, *, up_to: int | None = None) -> None:
+    scripts = sorted(folder.glob("*.sql"))[:up_to]
     found = format_of(database)
     if found == len(scripts):
         return

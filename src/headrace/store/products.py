@@ -10,7 +10,7 @@ from headrace.store.journal import Journal
 from headrace.store.table import Table
 
 # Every table that names a product, so that a renamed product keeps its history.
-NAMED_IN = ("items", "runs", "trials", "decisions", "asks", "pauses")
+NAMED_IN = ("items", "runs", "trials", "decisions", "asks", "pauses", "parcels", "scope_products")
 
 
 class Products:
@@ -22,11 +22,18 @@ class Products:
 
     def enrol(self) -> None:
         """Record the config's products. A new name for a repository whose old name has gone is a rename."""
-        if self._identities().items() >= {(p.name, p.identity) for p in self.config.products.values()}:
+        known = self._identities().items() >= {(p.name, p.identity) for p in self.config.products.values()}
+        if known and not self._lacks_a_grave():
             return
         with self.database.transaction():
             for product in self.config.products.values():
                 self._enrol(product, self._identities())
+            self._spread_graves()
+
+    def _lacks_a_grave(self) -> bool:
+        """A product may come back to the config after its repository was killed under another name."""
+        named = {row["name"] for row in self.database.rows("SELECT name FROM graves")}
+        return bool(named) and not self.statuses().keys() <= named
 
     def _enrol(self, product: Product, known: dict[str, str]) -> None:
         gone = [name for name in known if known[name] == product.identity and name not in self.config.products]
@@ -39,13 +46,16 @@ class Products:
                 name=product.name,
                 identity=product.identity,
             )
-        # A grave spreads to each new name and place, so that no chain of config edits leaves it behind.
-        self.database.execute(
+
+    def _spread_graves(self) -> None:
+        """To each name and place that meets one, so that no chain of config edits leaves a grave behind."""
+        sql = (
             "INSERT INTO graves SELECT decision, :name, :identity, status FROM graves "
-            "WHERE name = :name OR identity = :identity LIMIT 1 ON CONFLICT DO NOTHING",
-            name=product.name,
-            identity=product.identity,
+            "WHERE name = :name OR identity = :identity ORDER BY decision DESC LIMIT 1 ON CONFLICT DO NOTHING"
         )
+        products = self.config.products.values()
+        while sum(self.database.execute(sql, name=each.name, identity=each.identity) for each in products):
+            pass
 
     def _rename(self, old: str, new: str) -> None:
         self.database.execute("UPDATE products SET name = :new WHERE name = :old", old=old, new=new)
@@ -78,16 +88,17 @@ class Products:
 
     def set_status(self, product: Product, status: Status, decision: Decision) -> None:
         with self.database.transaction():
-            self.database.execute("DELETE FROM graves WHERE decision = :id", id=self.grave(product) or 0)
-            number = self.decide(decision).id
-            if status is not Status.LIVE:
-                self.database.execute(
-                    "INSERT INTO graves VALUES (:decision, :name, :identity, :status)",
-                    decision=number,
-                    name=product.name,
-                    identity=product.identity,
-                    status=status.value,
-                )
+            grave = {"decision": self.decide(decision).id, "name": product.name, "identity": product.identity}
+            its_own = "decision IN (SELECT decision FROM graves WHERE name = :name OR identity = :identity)"
+            if status is Status.LIVE:
+                self.database.execute(f"DELETE FROM graves WHERE {its_own}", **grave)
+                return
+            for sql in (
+                f"UPDATE graves SET decision = :decision, status = :status WHERE {its_own}",
+                "INSERT INTO graves VALUES (:decision, :name, :identity, :status) ON CONFLICT DO NOTHING",
+            ):
+                self.database.execute(sql, **grave, status=status)
+            self._spread_graves()
 
     def base(self, product: str) -> str | None:
         base: str | None = self.database.value("SELECT base AS value FROM products WHERE name = :name", name=product)

@@ -1,6 +1,7 @@
 """Reasons are data: why each job declined each subject, and since when."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from headrace.model.admission import storable
 from headrace.model.records import Entry, Reason, Topic
@@ -17,15 +18,16 @@ class Reasons:
         self.table = Table(database, "reasons", Reason)
 
     def all(self) -> list[Reason]:
-        return self.table.select("ORDER BY since, subject")
+        return _once(self.table.select("ORDER BY since, subject"))
 
     def about(self, subject: str) -> list[Reason]:
-        return self.table.select("WHERE subject = :subject ORDER BY since", subject=subject)
+        return _once(self.table.select("WHERE subject = :subject ORDER BY since", subject=subject))
 
-    def replace(self, job: str, waits: Mapping[str, Wait]) -> None:
+    def replace(self, job: str, waits: Mapping[str, Wait], node: str = "") -> None:
         """Make `waits` all that `job` waits for. The journal gets a line only where a code has changed."""
-        known = {reason.subject: reason for reason in self.table.select("WHERE job = :job", job=job)}
-        waits = {storable(subject): wait for subject, wait in waits.items()}
+        said = self.table.select("WHERE job = :job", job=job)
+        known = {reason.subject: reason for reason in said if reason.node == node}
+        waits = {storable(subject): replace(wait, detail=storable(wait.detail)) for subject, wait in waits.items()}
         changed = {
             subject: wait for subject, wait in waits.items() if subject not in known or known[subject].wait != wait
         }
@@ -33,23 +35,27 @@ class Reasons:
         if not changed and not gone:
             return
         with self.database.transaction():
-            for subject in gone | (changed.keys() & known.keys()):
-                self.database.execute(
-                    "DELETE FROM reasons WHERE job = :job AND subject = :subject", job=job, subject=subject
-                )
+            # Whichever node said it first has told the journal.
+            begun = {(each.subject, each.code): each.since for each in self.table.select("WHERE job = :job", job=job)}
+            for subject in gone | changed.keys():
+                sql = "DELETE FROM reasons WHERE job = :job AND node = :node AND subject = :subject"
+                self.database.execute(sql, job=job, node=node, subject=subject)
             for subject, wait in changed.items():
-                self._add(job, subject, wait, known.get(subject))
+                self._add(job, node, subject, wait, begun.get((subject, wait.code)))
             self.database.announce(Topic.REASONS)
 
     def settle(self, subject: str) -> None:
         """A person has dealt with it, which should show before any job has run again."""
         self.database.execute("DELETE FROM reasons WHERE subject = :subject", subject=subject)
 
-    def _add(self, job: str, subject: str, wait: Wait, before: Reason | None) -> None:
-        since = self.journal.clock.now()
-        if before is not None and before.code == wait.code:
-            since = before.since
-        elif not wait.logged:
+    def _add(self, job: str, node: str, subject: str, wait: Wait, begun: float | None) -> None:
+        since = self.journal.clock.now() if begun is None else begun
+        if begun is None and not wait.logged:
             item = int(subject) if subject.isdecimal() else None
             self.journal.add(Entry(since, "waiting", subject, wait.code, job, wait.detail, item=item))
-        self.table.insert(Reason(job, subject, wait.code, wait.detail, wait.command, wait.kind, since))
+        self.table.insert(Reason(job, subject, wait.code, wait.detail, wait.command, wait.kind, since, node))
+
+
+def _once(reasons: list[Reason]) -> list[Reason]:
+    """Several nodes may well say the same."""
+    return list({(each.job, each.subject, each.code, each.detail): each for each in reasons}.values())

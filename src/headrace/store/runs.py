@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from headrace.model.floor import Spend
 from headrace.model.records import Entry, Topic
+from headrace.model.refusal import Unreachable
 from headrace.model.run import UNKNOWN_COST, Run, RunKind, Trial
 from headrace.store.database import Database
 from headrace.store.journal import Journal
@@ -19,6 +20,9 @@ class Runs:
     def record(self, run: Run, actor: str) -> None:
         """The spawn record, which is committed before any process exists."""
         with self.database.transaction():
+            # An agent's workspace is named for its item, so the run that is adrift there must go first.
+            if run.kind is RunKind.AGENT and any(other.item == run.item for other in self.adrift(run.node)):
+                raise Unreachable(f"Node {run.node} is still ending an earlier run of this item.", "run-ending")
             self.table.insert(run)
             self.log(
                 run, "spawned", run.stage or run.kind, actor, " ".join(filter(None, [run.team, run.model, run.name]))
@@ -43,6 +47,15 @@ class Runs:
 
     def live(self) -> list[Run]:
         return sorted(self.table.select("WHERE ended_at IS NULL"), key=lambda run: run.started_at)
+
+    def adrift(self, node: str) -> list[Run]:
+        """Those that were written off while the node was silent, and that it has yet to end."""
+        return self.table.select("WHERE id IN (SELECT run FROM adrift) AND node = :node ORDER BY id", node=node)
+
+    def brought_in(self, run: Run) -> None:
+        with self.database.transaction():
+            self.database.execute("DELETE FROM adrift WHERE run = :run", run=run.id)
+            self.database.announce(Topic.RUN_ENDED)
 
     def of_item(self, item: int) -> list[Run]:
         return self.table.select("WHERE item = :item ORDER BY started_at, ended_at NULLS LAST", item=item)

@@ -2,15 +2,13 @@
 
 import sqlite3
 import threading
-from collections.abc import Callable, Collection, Sequence
-from contextlib import closing
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import cast
 
 from headrace.model.refusal import Refusal, Unreachable
-from headrace.store.database import Database, Row
-
-BUSY_SECONDS = 5.0
+from headrace.store.database import BUSY_SECONDS, Database, Row, broken_rule, busy, cells
 
 
 class _Thread(threading.local):
@@ -41,8 +39,33 @@ class Sqlite(Database):
         return bool(self.rows("SELECT 1 FROM sqlite_master WHERE name = :name", name=name))
 
     def before_migrating(self, version: int) -> None:
-        with closing(sqlite3.connect(f"{self.path}.format-{version}")) as copy:
-            self._connection().backup(copy)
+        with closing(sqlite3.connect(f"{self.path}.format-{version}")) as copy, self.snapshot():
+            # Another process may have migrated meanwhile, and its copy must not give way to a later format.
+            if self.value("SELECT max(number) AS value FROM migrations") == version:
+                self._connection().backup(copy)
+
+    def number_past(self, table: str) -> None:
+        """AUTOINCREMENT has seen to it."""
+
+    def intact(self) -> bool:
+        return bool(self.value("SELECT quick_check = 'ok' AS value FROM pragma_quick_check"))
+
+    def tables(self) -> dict[str, list[str]]:
+        """Their columns, in the order in which the tables were made, so each comes after those that it refers to."""
+        sql = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%' ORDER BY rowid"
+        columns = "SELECT name FROM pragma_table_info(:table)"
+        return {
+            table["name"]: [column["name"] for column in self.rows(columns, table=table["name"])]
+            for table in self.rows(sql)
+        }
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        self._run("BEGIN", {})
+        try:
+            yield
+        finally:
+            self._connection().rollback()
 
     def close(self) -> None:
         if self._thread.connection is not None:
@@ -51,7 +74,7 @@ class Sqlite(Database):
 
     def _begin(self) -> None:
         if not self._writer.acquire(timeout=2 * self.patience):
-            raise self._busy()
+            raise busy()
         try:
             self._run("BEGIN IMMEDIATE", {})
         except BaseException:
@@ -70,23 +93,21 @@ class Sqlite(Database):
 
     def _run(self, sql: str, params: dict[str, object]) -> sqlite3.Cursor:
         try:
-            return self._connection().execute(sql, params)
+            return self._connection().execute(sql, cells(params))
         except sqlite3.IntegrityError as error:
-            raise Refusal("store-refused", f"The store refused a write that breaks its rules: {error}") from error
+            raise broken_rule(error) from error
         except sqlite3.DatabaseError as error:
             name = getattr(error, "sqlite_errorname", "")
             if name.startswith("SQLITE_BUSY"):
-                raise self._busy() from error
+                raise busy() from error
             if name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
                 mend = "Check its folder's free space and permissions."
-                raise Unreachable(f"The store {self.path} cannot be written: {error}. {mend}") from error
+                message = f"The store {self.path} cannot be written: {error}. {mend}"
+                raise Unreachable(message, "store-unwritable") from error
             if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
                 mend = "Move it aside, and restore a backup."
                 raise Refusal("store-damaged", f"The store {self.path} is damaged: {error}. {mend}") from error
             raise
-
-    def _busy(self) -> Unreachable:
-        return Unreachable("The store is busy: another connection holds its lock. Try again.", "store-busy")
 
     def _connection(self) -> sqlite3.Connection:
         if self._thread.connection is None:

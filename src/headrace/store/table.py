@@ -7,7 +7,6 @@ from enum import Enum
 from types import UnionType
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, get_args, get_origin
 
-from headrace.model.admission import storable
 from headrace.store.database import Database
 
 if TYPE_CHECKING:
@@ -59,11 +58,7 @@ class Table(Generic[T]):
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, tuple):
-        return json.dumps(value)
-    if isinstance(value, str):
-        return storable(value)
-    return int(value) if isinstance(value, bool) else value
+    return json.dumps(value) if isinstance(value, tuple) else value
 
 
 def _reader(annotation: Any) -> Callable[[Any], Any] | None:

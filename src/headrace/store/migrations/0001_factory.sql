@@ -60,7 +60,7 @@ CREATE TABLE items (
     run TEXT,
     need TEXT NOT NULL,
     tried TEXT NOT NULL,
-    blocked_on BIGINT REFERENCES items,
+    blocked_on BIGINT REFERENCES items DEFERRABLE INITIALLY DEFERRED, -- a copy adds the other item later
     start INTEGER NOT NULL,
     head TEXT,
     pushed TEXT,
@@ -182,7 +182,8 @@ CREATE TABLE reasons (
     command TEXT,
     kind TEXT,
     since DOUBLE PRECISION NOT NULL,
-    PRIMARY KEY (job, subject)
+    node TEXT NOT NULL,
+    PRIMARY KEY (job, node, subject)
 );
 
 CREATE TABLE asks (
@@ -240,4 +241,44 @@ CREATE TABLE heartbeats (
     due_by DOUBLE PRECISION NOT NULL,
     error TEXT NOT NULL,
     PRIMARY KEY (node, job)
+);
+
+CREATE TABLE nodes (
+    name TEXT PRIMARY KEY,
+    digest TEXT NOT NULL,
+    lease DOUBLE PRECISION NOT NULL,
+    seen_at DOUBLE PRECISION NOT NULL,
+    present_since DOUBLE PRECISION NOT NULL,
+    leads INTEGER NOT NULL
+);
+CREATE UNIQUE INDEX one_node_leads ON nodes (leads) WHERE leads = 1;
+
+-- Runs that were written off, and that their node has yet to end.
+CREATE TABLE adrift (
+    run TEXT PRIMARY KEY REFERENCES runs
+);
+
+CREATE TABLE parcels (
+    id SERIAL_KEY,
+    product TEXT NOT NULL,
+    branch TEXT NOT NULL,
+    "commit" TEXT NOT NULL,
+    at DOUBLE PRECISION NOT NULL,
+    piece BYTEA NOT NULL
+);
+CREATE INDEX parcels_by_commit ON parcels ("commit");
+
+CREATE TABLE tails (
+    run TEXT NOT NULL,
+    stream TEXT NOT NULL,
+    start BIGINT NOT NULL,
+    data BYTEA NOT NULL,
+    at DOUBLE PRECISION NOT NULL,
+    PRIMARY KEY (run, stream)
+);
+
+-- One for each recent transaction on PostgreSQL, so that a writer whose commit got no answer can find out.
+CREATE TABLE receipts (
+    id TEXT PRIMARY KEY,
+    at DOUBLE PRECISION NOT NULL
 );

@@ -1,0 +1,140 @@
+"""A factory as one file, and back: its store at one instant, with every commit that its repositories lack."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from headrace.actions.leases import release
+from headrace.context import Context
+from headrace.context.sharing import SharingMachine
+from headrace.model.refusal import BadInput, Refusal
+from headrace.store import Store, copies
+from headrace.store.heartbeats import RUNNING
+from headrace.store.memos import Memos
+from headrace.store.migrate import format_of, migrate
+from headrace.store.sqlite import Sqlite
+
+MARK = "backup"  # a memo that tells a backup from a bare store, which has no commits in it
+
+
+@dataclass(frozen=True)
+class Copied:
+    file: str
+    items: int
+    commits: int
+    replaced: str | None = None  # where the factory that a restore replaced has been kept
+
+
+def backup(context: Context, file: Path, *, overwrite: bool = False) -> Copied:
+    if file.resolve().parent == context.config.state_dir and file.name.startswith("headrace.db"):
+        raise BadInput("bad-path", f"{file} belongs to the store itself. Choose another name.")
+    exists = Refusal("file-exists", f"{file} exists. Choose another name, or pass --force to replace it.")
+    if os.path.lexists(file) and not overwrite:
+        raise exists
+    with _scratch(file.parent, f"write {file}") as scratch:
+        draft = scratch / "draft"
+        with closing(copies.save(context.store.database, draft)) as copy:
+            kept = Store(copy, context.config, context.clock)
+            _add_commits(context, kept)
+            kept.memos.put(MARK, "at", context.clock.now())
+            copied = _summary(file, kept)
+        if os.path.lexists(file) and not overwrite:
+            raise exists
+        draft.replace(file)
+    return copied
+
+
+def restore(context: Context, file: Path, *, overwrite: bool = False) -> Copied:
+    """The caller keeps this node's daemon out. All that can fail is done before the store changes."""
+    store, state_dir = context.store, context.config.state_dir
+    _refuse_running_nodes(context)
+    with _scratch(state_dir, f"read {file}") as scratch, closing(_opened(file, scratch)) as copy:
+        kept, replaced = Store(copy, context.config, context.clock), None
+        kept.products.enrol()
+        if store.items.count() or store.products.decision_log():
+            if not overwrite:
+                message = "This factory has work of its own. Pass --force to replace it; a backup of it is kept."
+                raise Refusal("store-in-use", message)
+            replaced = backup(context, state_dir / f"before-restore-{context.world.random_id()}.backup").file
+        _take_commits(context, kept)
+        copied, last = _summary(file, kept, replaced), store.journal.last_id()
+        with store.transaction():
+            _refuse_running_nodes(context)
+            if not replaced and store.journal.last_id() != last:
+                raise Refusal("store-in-use", "The factory changed during the restore. Look at it, and try again.")
+            copies.load(copy, store.database)
+            _begin_again(context, file)
+    return copied
+
+
+def _add_commits(context: Context, kept: Store) -> None:
+    machine = SharingMachine(context.store, context.world.environ, kept.parcels)
+    for product in context.config.products.values():
+        mirror = machine.repository(product)
+        for name, commit in mirror.unpushed().items():
+            mirror.share(name, commit)
+        # A branch may have moved on since the instant of the copy.
+        for commit in kept.parcels.wanted(product.name):
+            if not kept.parcels.has(commit) and mirror.has(commit):
+                mirror.share(f"restored/{commit}", commit)
+
+
+def _take_commits(context: Context, kept: Store) -> None:
+    machine = SharingMachine(kept, context.world.environ)
+    for product in context.config.products.values():
+        mirror = machine.repository(product)
+        for label in kept.parcels.labels():
+            if label.product == product.name:
+                mirror.reinstate(label.branch, label.commit)
+
+
+def _begin_again(context: Context, file: Path) -> None:
+    store = context.store
+    store.memos.forget(MARK, "at")
+    for node in store.memos.all(RUNNING):
+        store.nodes.strike_off(node)
+    for node in {run.node for run in store.runs.live()} - {context.world.node}:
+        release(context, node, f"it was running on {node} when the backup was made")
+    store.journal.write("restored", "store", "restored", context.actor, f"from {file.name}")
+
+
+def _refuse_running_nodes(context: Context) -> None:
+    running, now = context.store.memos.all(RUNNING), context.clock.now()
+    for node in context.store.nodes.all():
+        if node.name in running and node.name != context.world.node and now - node.seen_at <= node.lease:
+            raise Refusal("already-running", f"`headrace up` is running on node {node.name}. Stop every node first.")
+
+
+def _opened(file: Path, scratch: Path) -> Sqlite:
+    """A copy of the backup in today's format. The file itself is only read."""
+    not_one = BadInput("bad-backup", f"{file} is not a whole backup. Give a file that `headrace backup` wrote.")
+    if not file.is_file():
+        raise not_one
+    copy = Sqlite(Path(shutil.copyfile(file, scratch / "backup")), lambda _: None)
+    try:
+        if not (copy.intact() and format_of(copy) and copy.has_table("memos")):
+            raise not_one
+        migrate(copy)
+        if Memos(copy).get(MARK, "at") is None:
+            raise not_one
+    except Refusal as refusal:
+        copy.close()
+        raise not_one if refusal.code == "store-damaged" else refusal from None
+    return copy
+
+
+def _summary(file: Path, kept: Store, replaced: str | None = None) -> Copied:
+    return Copied(str(file), kept.items.count(), len(kept.parcels.labels()), replaced)
+
+
+@contextmanager
+def _scratch(parent: Path, purpose: str) -> Iterator[Path]:
+    try:
+        with TemporaryDirectory(dir=parent, prefix=".headrace-") as folder:
+            yield Path(folder)
+    except OSError as error:
+        raise Refusal("bad-path", f"Cannot {purpose}: {error.strerror}. Check the path and the disk.") from error

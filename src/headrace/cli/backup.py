@@ -1,0 +1,50 @@
+"""`headrace backup` and `headrace restore`."""
+
+from pathlib import Path
+
+import click
+
+from headrace.actions import backup as backups
+from headrace.cli.frame import common_options, factory
+from headrace.cli.output import emit, say
+
+FILE = click.Path(path_type=Path, dir_okay=False, readable=False)
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+@common_options
+def backup(file: Path, force: bool) -> None:
+    """Write the store and every unpushed branch to FILE.
+
+    The copy is of one instant, and the factory may go on running.
+
+    \b
+    Example:
+      headrace backup factory.backup
+    """
+    copied = backups.backup(factory(), file, overwrite=force)
+    emit(copied, lambda: say(f"Wrote {copied.file}. Items: {copied.items}. Commits: {copied.commits}."))
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@click.option("--force", is_flag=True, help="Replace a factory that has work of its own. A backup of it is kept.")
+@common_options
+def restore(file: Path, force: bool) -> None:
+    """Put a backup into the store that the config names.
+
+    Stop `up` on every node first. A backup of either kind of store restores to either kind.
+
+    \b
+    Example:
+      headrace restore factory.backup
+    """
+    from headrace.jobs.daemon import only_one
+
+    context = factory()
+    with only_one(context.config.state_dir):
+        copied = backups.restore(context, file, overwrite=force)
+    kept = f" What it replaced is in {copied.replaced}." if copied.replaced else ""
+    emit(copied, lambda: say(f"Restored {copied.file}. Items: {copied.items}. Commits: {copied.commits}.{kept}"))

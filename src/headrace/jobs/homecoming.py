@@ -1,0 +1,64 @@
+import json
+
+from headrace.context import Context
+from headrace.context.branches import protected_paths
+from headrace.jobs.job import Job, Pass
+from headrace.model.effects import PUSH
+from headrace.model.records import Role, Topic
+from headrace.model.refusal import Refusal, Unreachable
+from headrace.model.run import Run
+from headrace.model.sighting import Ending, Phase
+
+LOOK_EVERY = 1.0
+
+
+class Homecoming(Job):
+    """Ends the runs that were written off while this node was silent, and keeps their work on a side branch."""
+
+    name = "homecoming"
+    role = Role.CONSUMER
+    wakes_on = (Topic.NODES, Topic.RUN_EXIT)
+
+    def run_once(self, context: Context) -> Pass:
+        tally, runner = Pass(), context.runner
+        for run in context.store.runs.adrift(context.world.node):
+            tally.again(LOOK_EVERY)
+            with tally.minding(str(run.item or run.product)):
+                sighting = runner.look(run.id)
+                if sighting.ending:
+                    _refuse(context, run, sighting.ending)
+                elif sighting.phase is Phase.UNSTARTED:
+                    runner.void(run.id)
+                elif sighting.phase is Phase.LOST:
+                    runner.salvage(run.id)
+                else:
+                    runner.stop(run.id)
+                tally.count("fenced")
+        return tally
+
+
+def _refuse(context: Context, run: Run, ending: Ending) -> None:
+    store, bundle = context.store, ending.work.bundle if ending.work else None
+    aside, head, pushable = f"{run.branch}-{run.id}", None, False
+    detail = "it came after its node's lease had ended"
+    if bundle and run.item:
+        try:
+            head = context.repository(run.product).receive(bundle)
+            context.repository(run.product).keep(aside, head)
+            pushable = not protected_paths(context, run.product, head)
+            detail += f". Its work is on {aside}" + ("" if pushable else f", in the mirror of {run.node} only")
+        except Unreachable:
+            raise
+        except Refusal as refusal:
+            head, detail = None, f"{detail}. Its workspace is kept: {refusal.message}"
+    with store.transaction():
+        if pushable:
+            store.outbox.put(PUSH, str(run.item), json.dumps([aside, head]))
+        store.runs.log(run, "refused", "late-result", context.actor, detail)
+        store.runs.brought_in(run)
+    if head or not bundle:
+        context.runner.discard_workspace(run.id)
+
+
+def jobs(context: Context) -> list[Job]:
+    return [Homecoming()] if context.store.database.shared else []
