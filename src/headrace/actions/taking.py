@@ -48,15 +48,16 @@ class HandWork:
     uncommitted: list[str] = field(default_factory=list)  # the paths that headrace committed for them
 
 
-def prepare(context: Context, item: Item) -> Prepared:
-    """Call it once the item's agent has been collected. A second call gives the same folder, untouched."""
+def prepare(context: Context, item: Item, team: Team | None) -> Prepared:
+    """Call it once the agent is collected. `team` wrote the code. A second call gives the same folder, untouched."""
     if folder := _folder_of(context, item):
         return Prepared(Path(folder.path), _reopen(context, item, Path(folder.path)))
     base, place = _base(context, item), _free_place(context, item)
-    pushed = _pushed(context, item)
-    start = pushed if pushed and (item.head is None or _has(context, item, pushed, item.head)) else item.head
+    start, pushed = item.head, _pushed(context, item)
+    if pushed and (start is None or context.repository(item.product).contains(pushed, start)):
+        start = pushed
     folder = Folder(context.world.node, str(place), start or base.commit, base.name, base.commit)
-    team, setup = _team(context, item), context.product(item.product).setup
+    setup = context.product(item.product).setup
     # Setup runs what the branch holds, and here there is no sandbox around it.
     withheld = bool(setup and item.head and team and team.sandbox)
     env = scrubbed(context.config, context.world.environ, team)
@@ -100,9 +101,11 @@ def _sealed(context: Context, item: Item, folder: Folder) -> tuple[str | None, l
 
 
 def _joined(context: Context, item: Item, ours: str, theirs: str) -> str:
-    if _has(context, item, ours, theirs) or _has(context, item, theirs, ours):
-        return ours if _has(context, item, ours, theirs) else theirs
     repository = context.repository(item.product)
+    if repository.contains(ours, theirs):
+        return ours
+    if repository.contains(theirs, ours):
+        return theirs
     merged = repository.merge(ours, theirs, f"Merge the commits made by hand for item {item.id}")
     if isinstance(merged, Conflict):
         repository.keep(f"{FOLDERS}/{item.id}", ours)
@@ -113,10 +116,6 @@ def _joined(context: Context, item: Item, ours: str, theirs: str) -> str:
             f"Run `{pull}` where you work, resolve it, and release again.",
         )
     return merged
-
-
-def _has(context: Context, item: Item, commit: str, ancestor: str) -> bool:
-    return context.repository(item.product).contains(commit, ancestor)
 
 
 def _pushed(context: Context, item: Item) -> str | None:
@@ -160,13 +159,6 @@ def _checkout(context: Context, item: Item, folder: Folder) -> Checkout:
         copy_from=product.copy_from,
         message=f"{item.title}\n\nEdits made by hand, which were uncommitted when the item was released.",
     )
-
-
-def _team(context: Context, item: Item) -> Team | None:
-    """As for its checks: its author, or else the strictest team that serves the product."""
-    teams = context.config.teams
-    serving = (teams[name] for name in context.product(item.product).teams)
-    return teams.get(item.author or "") or max(serving, key=lambda team: team.sandbox, default=None)
 
 
 def _reopen(context: Context, item: Item, folder: Path) -> str | None:

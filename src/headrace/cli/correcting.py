@@ -46,6 +46,7 @@ def take(number: int) -> None:
     """
     from headrace.actions import taking
     from headrace.jobs.parting import see_out
+    from headrace.jobs.spawning import author_of
 
     context = factory()
     done = correcting.take(context, number)
@@ -54,7 +55,7 @@ def take(number: int) -> None:
         return
     see_out(context, number)
     item = context.store.items.get(number)
-    prepared = taking.prepare(context, item)
+    prepared = taking.prepare(context, item, author_of(context, item))
     emit({**asdict(done), "branch": item.branch, **asdict(prepared)}, lambda: _say_taken(done, prepared))
 
 

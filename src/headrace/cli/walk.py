@@ -43,15 +43,19 @@ def _judge(context: Context, number: int, place: str) -> str | None:
     """What came of one change, or None to stop. A change that moves meanwhile is shown again."""
     shown: Item | None = None
     while (item := context.store.items.get(number)).state == GATE:
-        try:
-            if shown is None or shown.head != item.head:
-                shown = item
+        if shown is None or shown.head != item.head:
+            try:
                 _show(context, review(context, item), place)
-            key = _key()
-            if key in ENDS:
-                return None
-            if key == "s":
-                return "skipped"
+            except Refusal as refusal:
+                say(f"item {number} cannot be shown: {refusal.message}", fg="red")
+                return "passed over"
+            shown = item
+        key = _key()
+        if key in ENDS:
+            return None
+        if key == "s":
+            return "skipped"
+        try:
             if done := _act(context, shown, key):
                 emit_done(done)
                 return done.code

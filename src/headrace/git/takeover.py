@@ -1,6 +1,7 @@
 """A workspace that a person works in. It is made and sealed as an agent's is, but in the foreground."""
 
 import os
+import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -24,7 +25,12 @@ class Sealed:
 def prepare(checkout: Checkout, folder: Path, setup: Sequence[str], env: Mapping[str, str]) -> tuple[str, ...]:
     """Gives the setup commands that did not succeed: the one that failed, and those after it."""
     made = steps(checkout, folder, folder)
-    _step(made.prepare, env, f"{folder} could not be prepared")
+    folder.mkdir(parents=True)  # it must be new, since a failure removes it
+    try:
+        _step(made.prepare, env, f"{folder} could not be prepared")
+    except Refusal:
+        shutil.rmtree(folder)
+        raise
     for section in ("user", "commit", "tag"):  # so that commits here carry the person's own name and signature
         Git(folder).attempt("config", "--local", "--remove-section", section)
     left = list(setup)

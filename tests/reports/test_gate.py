@@ -1,0 +1,77 @@
+"""What the gate shows, so that a change is reviewed once."""
+
+from headrace.model.run import Run, RunKind
+from tests.staging import at_gate
+
+
+def changed_lines(patch):
+    return [line for line in patch.splitlines() if line[:1] in "+-" and line[:3] not in ("+++", "---", "")]
+
+
+def test_of_two_approved_changes_that_conflict_the_second_comes_back_with_the_resolution_alone(factory):
+    shop = factory.product(files={"price.txt": "plain\n"}, checks=["true"])
+    builds = 'echo "by $HEADRACE_ITEM" > price.txt; echo own > "own-$HEADRACE_ITEM.txt"'
+    factory.team(script=f"if grep -q '<<<<<<<' price.txt; then echo both > price.txt; else {builds}; fi")
+    first, second = factory.add(), factory.add()
+    factory.settle()
+    rows = factory("gate")
+    assert [(row["conflicts"], row["checks"], row["came_back"]) for row in rows] == [
+        ([second], "green", False),
+        ([first], "green", False),
+    ]
+
+    factory("approve", first, second)
+    factory.settle()
+
+    item, (row,), shown = factory.item(second), factory("gate"), factory("diff", second)
+    assert (item.state, item.rework, item.failures) == ("gate", 0, 0)
+    assert (row["came_back"], shown["seen"]) == (True, rows[1]["head"])
+    assert shown["diff"].startswith(f"This is only what differs from {rows[1]['head'][:12]}")
+    assert [line for line in changed_lines(shown["diff"]) if line[0] == "+"] == ["+both"]
+    assert "own-" not in shown["diff"]
+    assert "own-2.txt" in factory("diff", second, "--whole")["diff"]
+    factory("approve", second)
+    factory.settle()
+    assert shop.read("price.txt") == "both"
+
+
+def test_a_rejected_change_that_returns_unchanged_says_so(factory):
+    factory.product()
+    factory.team(script="echo same > a.txt")
+    number = factory.add()
+    factory.settle()
+
+    factory("reject", number, "--reason", "Think again")
+    assert "+same" in factory("diff", number)["diff"]
+    factory.settle()
+
+    assert factory("diff", number)["diff"].startswith("Nothing differs")
+    assert "gate,back" in factory.cli("gate").out
+
+
+def test_sharing_a_file_is_no_conflict_but_a_file_in_a_folders_place_is(factory):
+    lines = "".join(f"{number}\n" for number in range(20))
+    factory.product(files={"list.txt": lines})
+    at_gate(factory, {"list.txt": "top\n" + lines, "docs": "a file\n"})
+    at_gate(factory, {"list.txt": lines + "end\n"})
+    at_gate(factory, {"docs/index.md": "a folder\n"})
+
+    rows = factory("gate")
+
+    assert [row["conflicts"] for row in rows] == [[3], [], [1]]
+    assert rows[0]["size"] == {"files": 2, "added": 2, "removed": 0}
+    assert {"id", "product", "title", "state", "branch", "head", "since"} <= rows[0].keys()
+
+
+def test_a_cost_is_marked_where_any_of_it_is_an_estimate(factory):
+    factory.product()
+    spent = {1: [(0.25, False), (0.5, False)], 2: [(0.25, True)], 3: [(0.25, False), (None, False)], 4: [(None, False)]}
+    for number, runs in spent.items():
+        at_gate(factory, {f"{number}.txt": "x\n"})
+        for place, (cost, estimated) in enumerate(runs):
+            facts = {"item": number, "ended_at": 2.0, "cost": cost, "estimated": estimated}
+            factory.store.runs.record(Run(f"{number}-{place}", "node", RunKind.AGENT, "shop", "", 1.0, **facts), "test")
+
+    rows = factory.cli("gate").out.splitlines()[1:]
+
+    assert [row.split()[9] for row in rows] == ["$0.75", "~$0.25", "~$1.25", "-"]
