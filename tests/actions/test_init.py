@@ -145,7 +145,7 @@ def test_a_command_agent_gets_its_scripts_absolute_path_and_no_cost_bound(run, t
         config, _ = run(shop, given)
         config.path.unlink()
         assert config.teams["dev"].command == ("/bin/sh", "-c", written)
-    assert (config.teams["dev"].sandbox, config.limits.cost_per_day, config.limits.runs_per_day) == (False, None, 20)
+    assert (config.teams["dev"].sandbox, config.limits.cost_per_day, config.limits.runs_per_day) == (False, 25, 20)
     for given, words in {"./absent.sh": "no script", "./notes.md": "chmod", "": "empty", "a '": "quotation"}.items():
         with pytest.raises(Refusal, match=words):
             run(shop, given)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from headrace.actions.filing import admitted
+from headrace.actions.findings import pull_finding
 from headrace.context import Context
 from headrace.context.plans import doubt_key, part_ways, plan_at
 from headrace.model.gist import gist
@@ -19,6 +20,8 @@ def pull(context: Context, product: str, title: str) -> Item:
     store = context.store
     if wait := dead(context.product(product).name, store.products.status(product)):
         raise Refusal(wait.code, f"{wait.detail}. To go on: {wait.command}")
+    if item := pull_finding(context, product, title):
+        return item
     plan = plan_at(context, product, context.base(product, within=0).commit)
     with store.transaction():
         milestone = _milestone(context, plan, title)

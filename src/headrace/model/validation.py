@@ -68,6 +68,10 @@ def faults(workflow: Workflow, consumers: Consumers) -> list[Fault]:
     # A missing or misspelled exit cuts off states that have nothing wrong with them.
     if not any(fault.line == "exits_to" for fault in found):
         found += _path_faults(workflow)
+    if workflow.own and not found:
+        from headrace.model.own_states import misplaced  # most workflows have none, and every command validates
+
+        found += [Fault(name, "exits_to", detail, mend) for name, detail, mend in misplaced(workflow)]
     return found
 
 

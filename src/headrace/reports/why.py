@@ -85,8 +85,9 @@ def why_product(context: Context, product: str, floor: Floor) -> list[Why]:
     reasons = context.store.reasons.all()
     since = {(reason.subject, reason.code): reason.since for reason in reasons}
     waits = [*_of_roadmap(context, product, floor)]
-    waits += [(product, reason.wait) for reason in reasons if reason.subject == product and reason.job != "planner"]
-    waits += [(reason.subject, reason.wait) for reason in reasons if reason.subject.startswith(f"{product}/#")]
+    # The planner's reasons have just been worked out afresh. Others are about the product, or a thing in it.
+    others = (reason for reason in reasons if reason.job != "planner" and reason.subject.partition("/")[0] == product)
+    waits += [(reason.subject, reason.wait) for reason in others]
     found = [_why(subject, wait, since.get((subject, wait.code), floor.now)) for subject, wait in dict.fromkeys(waits)]
     for item in floor.unfinished:
         if item.product == product:

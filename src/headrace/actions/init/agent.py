@@ -10,6 +10,7 @@ from pathlib import Path
 from headrace.actions.init.findings import Found, Line, said
 from headrace.config.location import anchored
 from headrace.model.refusal import BadInput
+from headrace.model.run import UNKNOWN_COST
 from headrace.runner import sandbox
 
 AGENT_CLIS = ("claude", "codex")
@@ -26,24 +27,22 @@ LAUNCHER = re.compile(r"(?:.*/)?(?:(?:ba|z|da)?sh|python[\d.]*|node|bun|deno|rub
 def find_agent(command: str | None, cwd: Path, env: Mapping[str, str]) -> tuple[Found, Found]:
     """The team's keys, and those of `limits`."""
     workers = Found(lines=(Line("workers", WORKERS),))
-    runs = Line("runs_per_day", RUNS_PER_DAY, "cautious: raise it once you trust the factory")
-    if command is not None:
-        command = _anchored(command.strip(), cwd, env)
-        team = said("agent", command, Line("agent", {"command": command})) + workers
-        team += said(
-            "sandbox",
-            "off, since headrace cannot tell which files this command needs. The agent can do all that you can",
-            Line("sandbox", False, "try true: it hides your keys, and perhaps files that the command needs"),
-        )
-        return team, said("limits", f"{RUNS_PER_DAY} runs a day. No cost bound: a command's cost is unknown", runs)
     limits = said(
         "limits",
         f"{RUNS_PER_DAY} runs a day, ${COST_PER_RUN} a run, ${COST_PER_DAY} a day",
-        runs,
+        Line("runs_per_day", RUNS_PER_DAY, "cautious: raise these once you trust the factory"),
         Line("cost_per_run", COST_PER_RUN, "US dollars"),
-        Line("cost_per_day", COST_PER_DAY),
+        Line("cost_per_day", COST_PER_DAY, f"a run that reports no cost counts as ${UNKNOWN_COST:.0f}"),
     )
-    return _agent_cli(env) + workers + _sandbox(), limits
+    if command is None:
+        return _agent_cli(env) + workers + _sandbox(), limits
+    command = _anchored(command.strip(), cwd, env)
+    no_sandbox = said(
+        "sandbox",
+        "off, since headrace cannot tell which files this command needs. The agent can do all that you can",
+        Line("sandbox", False, "try true: it hides your keys, and perhaps files that the command needs"),
+    )
+    return said("agent", command, Line("agent", {"command": command})) + workers + no_sandbox, limits
 
 
 def _agent_cli(env: Mapping[str, str]) -> Found:
