@@ -18,7 +18,7 @@ class Control:
 
 def controls(command: str | None, head: str | None = None) -> list[Control]:
     """Empty where the command needs a terminal, or a person's own words. `head` is the item's, as it is shown."""
-    match [word for word in shlex.split(command or "")[1:] if word != "--"]:
+    match _words(command or ""):
         case ["approve", word] if "@" in word:
             item, _, named = word.partition("@")
             return [_read(item), Control("Approve", f"/api/items/{item}/approve", {"head": named})]
@@ -32,7 +32,7 @@ def controls(command: str | None, head: str | None = None) -> list[Control]:
             return [Control("Cancel", f"/api/items/{item}/cancel", {}, f"Cancel item {item}?", first=False)]
         case ["assign", item, team]:
             return [Control(f"Assign to {team}", f"/api/items/{item}/assign", {"teams": [team]})]
-        case ["order", *items]:
+        case ["order", *items] if all(map(str.isdecimal, items)):
             return [Control("Move ahead", "/api/gate/order", {"items": list(map(int, items))}, first=False)]
         case ["accept", entry]:
             return [Control("File it", f"/api/inbox/{entry}/accept")]
@@ -41,6 +41,8 @@ def controls(command: str | None, head: str | None = None) -> list[Control]:
             return [Control("Pull", f"/api/products/{quote(product)}/pull", {"title": title}, sure)]
         case ["deploy", product]:
             return [Control("Deploy", f"/api/products/{quote(product)}/deploy", {}, f"Deploy {product}?")]
+        case ["deploy", product, "--record"]:
+            return [Control("It took effect", f"/api/products/{quote(product)}/deploy", {"record": True}, first=False)]
         case ["resume"]:
             return [Control("Resume", "/api/resume")]
         case ["resume", "--team" | "--product" as flag, name]:
@@ -58,6 +60,14 @@ def controls(command: str | None, head: str | None = None) -> list[Control]:
         case ["status" | "audit"]:
             return [_open("See the jobs", "/jobs")]
     return []
+
+
+def _words(command: str) -> list[str]:
+    try:
+        program, *words = shlex.split(command)
+    except ValueError:
+        return []
+    return [word for word in words if word != "--"] if program == "headrace" else []
 
 
 def _read(item: str) -> Control:

@@ -1,9 +1,10 @@
 """Reports as both the pages and the API ask for them."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from headrace.agents import agent_for
 from headrace.board.wording import COLOURS
 from headrace.context import Context
 from headrace.context.plans import plan_at
@@ -11,28 +12,23 @@ from headrace.jobs.roster import roster
 from headrace.model.item import Item
 from headrace.model.planning import Plan
 from headrace.model.refusal import Refusal
-from headrace.model.run import Run
-from headrace.model.workflow import FINAL, covers
+from headrace.model.run import Run, RunKind
 from headrace.reports import gate, logs
 from headrace.reports.status import Status, status
+from headrace.runner.port import Stream
 
-TAIL_LINES, TAIL_WIDTH = 1000, 2000
+TAIL_BYTES, TAIL_LINES, TAIL_WIDTH = 2**19, 1000, 2000
 
 
 @dataclass(frozen=True)
 class Transcript:
     run: Run
     lines: list[str]
-    left_out: int  # earlier lines
+    cut: bool  # earlier lines are left out
 
 
 def status_of(context: Context) -> Status:
     return status(context, lambda context: {job.name: job.role for job in roster(context)})
-
-
-def items_of(context: Context, product: str | None, state: str | None, finished: bool) -> list[Item]:
-    items = context.store.items.everything() if finished or state in FINAL else context.store.items.unfinished()
-    return [item for item in items if product in (None, item.product) and covers(state or item.state, item.state)]
 
 
 def reviews_of(context: Context, items: Sequence[Item]) -> dict[int, gate.Review]:
@@ -57,6 +53,14 @@ def transcript_of(context: Context, name: str, count: int = TAIL_LINES) -> Trans
     run = context.store.runs.find(name)
     if run is None:
         raise Refusal("no-such-run", f"There is no run {name!r}. An item's page lists its runs.")
-    tail = deque(enumerate(logs.transcript(context, run)), count)
+    long = any(context.runner.read(run.id, Stream.OUT, TAIL_BYTES))
+    tail = deque(enumerate(_ending(context, run) if long else logs.transcript(context, run)), count)
     lines = [COLOURS.sub("", line[:TAIL_WIDTH]) + "…" * (len(line) > TAIL_WIDTH) for _, line in tail]
-    return Transcript(run, lines, tail[0][0] if tail else 0)
+    return Transcript(run, lines, long or (bool(tail) and tail[0][0] > 0))
+
+
+def _ending(context: Context, run: Run) -> Iterable[str]:
+    """A live page asks every second, and a log may hold hundreds of megabytes."""
+    whole_lines = context.runner.tail(run.id, Stream.OUT, TAIL_BYTES).split("\n", 1)[-1]
+    team = context.config.teams.get(run.team or "") if run.kind is RunKind.AGENT else None
+    return agent_for(team).transcript(iter([whole_lines.encode()])) if team else whole_lines.splitlines()

@@ -5,7 +5,18 @@ from typing import Literal
 
 from fastapi import APIRouter
 
-from headrace.actions import answering, correcting, filing, gate, pausing, products, pulling, steering
+from headrace.actions import (
+    answering,
+    correcting,
+    deploying,
+    filing,
+    gate,
+    pausing,
+    products,
+    pulling,
+    releasing,
+    steering,
+)
 from headrace.actions.done import Done
 from headrace.board.api import bodies
 from headrace.board.api.describing import route
@@ -64,7 +75,7 @@ def hold(context: Factory, number: Number) -> Done:
 
 @post("/items/{number}/release")
 def release(context: Factory, number: Number) -> Done:
-    return steering.each(context, steering.release, [number])[0]
+    return releasing.release(context, [number])[0]
 
 
 @post("/items/{number}/cancel")
@@ -104,6 +115,14 @@ def dismiss(context: Factory, number: Number) -> Done:
 def pull(context: Factory, name: str, body: bodies.Title) -> Item:
     """File a milestone, even one that publishes or spends."""
     return pulling.pull(context, name, body.title)
+
+
+@post("/products/{name}/deploy")
+def deploy(context: Factory, name: str, body: bodies.Deploy) -> Done:
+    """Pull the deploy of what has landed."""
+    if body.record:
+        return deploying.record_deployed(context, name)
+    return deploying.deploy(context, name, again=body.again)
 
 
 @post("/products/{name}/{verb}")

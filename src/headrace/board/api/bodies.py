@@ -68,6 +68,11 @@ class Title(Body):
     title: str
 
 
+class Deploy(Body):
+    again: bool = Field(False, description="Run it even if this commit is deployed already")
+    record: bool = Field(False, description="Run nothing, and record that it took effect")
+
+
 class Reason(Body):
     reason: str
 

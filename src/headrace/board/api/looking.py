@@ -24,6 +24,7 @@ from headrace.reports.audit import Audit, audit
 from headrace.reports.fleet import Seen, fleet
 from headrace.reports.inbox import Waiting, inbox
 from headrace.reports.ledger import DAYS_SHOWN, ledger
+from headrace.reports.listing import listing
 from headrace.reports.status import Status
 from headrace.reports.why import Why, why
 
@@ -83,7 +84,7 @@ def list_items(
     finished: Annotated[bool, Query(alias="all")] = False,
 ) -> list[Item]:
     """Unfinished items, or with `all` every item. `failed` and `blocked` stand for their families."""
-    return views.items_of(context, product, state, finished)
+    return listing(context, product, state, everything=finished)
 
 
 @get("/items/{number}")

@@ -29,4 +29,4 @@ def sessions(context: Factory) -> Response:
 def run(context: Factory, name: str) -> Response:
     page, transcript = Page(context), transcript_of(context, name)
     item = context.store.items.find(transcript.run.item or 0)
-    return page.show("run.html", run=transcript.run, transcript=transcript, item=item, node=context.world.node)
+    return page.show("run.html", run=transcript.run, transcript=transcript, item=item)

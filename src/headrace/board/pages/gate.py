@@ -14,6 +14,7 @@ from headrace.model.item import Item
 from headrace.model.verdict import Wait
 from headrace.model.workflow import GATE
 from headrace.reports.gate import at_the_gate, diff
+from headrace.store.packs import evidence_for
 
 router = APIRouter()
 OF_A_PRODUCT, MOST = 20, 200
@@ -50,6 +51,7 @@ def change(
         source=f"/items/{number}/change?{urlencode({'shown': head, 'whole': whole})}" if head else "",
         patch=read_patch(diff(context, item, whole)) if head and not shown else None,
         review=reviews_of(context, [item])[item.id],
+        evidence=evidence_for(context.store.memos, item) if item.pack else None,
         runs=context.store.runs.of_trial(item.trial) if item.trial else [],
         following=next((other for other in at_the_gate(context) if other.state == GATE and other.id != number), None),
     )

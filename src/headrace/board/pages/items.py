@@ -7,8 +7,8 @@ from fastapi import APIRouter, Query, Response
 
 from headrace.board.pages import Page
 from headrace.board.present import Factory, Number
-from headrace.board.views import items_of
 from headrace.model.standing import is_unroutable
+from headrace.reports.listing import listing
 from headrace.reports.why import why
 
 router = APIRouter()
@@ -26,7 +26,8 @@ def items(
 ) -> Response:
     page, floor = Page(context), context.store.floor()
     unroutable = {item.id for item in floor.unfinished if is_unroutable(item, floor)}
-    found = items_of(context, product or None, None if state in ("", "all", "unroutable") else state, state == "all")
+    named = None if state in ("", "all", "unroutable") else state
+    found = listing(context, product or None, named, everything=state == "all")
     found = [
         item
         for item in reversed(found)
