@@ -48,7 +48,8 @@ class Courier(Job):
         tally, clock = Pass(), context.clock
         began, outages = clock.awake(), dict[str, Unreachable]()
         for effect, destination in self._load(context):
-            if effect.due_at <= clock.now() and clock.awake() - began < LONGEST_PASS:
+            unwanted = effect.kind == NOTICE and self.destination is None  # its URL has left the config
+            if (unwanted or effect.due_at <= clock.now()) and clock.awake() - began < LONGEST_PASS:
                 # One time-out answers for all that is bound for the same place.
                 trouble = outages.get(destination) or _deliver(context, effect)
                 if trouble is None:

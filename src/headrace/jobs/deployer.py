@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import takewhile
 
 from headrace.context import Base, Context
 from headrace.context.environment import trusted
@@ -44,22 +45,22 @@ class Deployer(Job):
 
 def _start(context: Context, product: Product, record: Deploys, tally: Pass) -> None:
     assert record.pulled is not None
-    store, status = context.store, context.store.products.status(product.name)
-    if status is not Status.LIVE or not product.deploy:
-        stop = dead(product.name, status) or Wait("no-deploy", "it no longer has a deploy command")
-        with store.transaction():
+    store = context.store
+    with store.transaction():
+        if stop := _voided(context, product):
             deploys.write(store, product.name, replace(deploys.read(store, product.name), pulled=None))
             store.journal.write(
                 "deploy-dropped", product.name, stop.code, context.actor, stop.detail, product=product.name
             )
-        tally.count("dropped")
-        return
+            tally.count("dropped")
+            return
+    assert product.deploy is not None
     run = new_run(context, RunKind.DEPLOY, product.name, record.pulled)
     base = Base(context.base(product.name).name, record.pulled)
     env = trusted(context.config, context.world.environ) | {"HEADRACE_COMMIT": record.pulled}
     launch = shell_launch(context, run, base, [product.deploy], env, None)
     with store.transaction():
-        if deploys.read(store, product.name) != record or store.products.status(product.name) is not Status.LIVE:
+        if deploys.read(store, product.name) != record or _voided(context, product):
             tally.again(0)
             return
         # The pull is spent from here on, even if this process dies before the next line.
@@ -68,6 +69,17 @@ def _start(context: Context, product: Product, record: Deploys, tally: Pass) -> 
     tally.count("started")
     start(context, launch)
     _follow(context, run, record, tally)
+
+
+def _voided(context: Context, product: Product) -> Wait | None:
+    """Why a pull that has not started no longer counts."""
+    products = context.store.products
+    if wait := dead(product.name, products.status(product.name)):
+        return wait
+    words = [each.kind for each in products.decision_log() if each.product == product.name]
+    if "revive" in takewhile(lambda kind: kind != "deploy", reversed(words)):
+        return Wait("product-revived", "it was pulled before the product died")
+    return None if product.deploy else Wait("no-deploy", "it no longer has a deploy command")
 
 
 def _follow(context: Context, run: Run, record: Deploys, tally: Pass) -> None:

@@ -22,7 +22,7 @@ def send(address: str, notice: Notice, which: str) -> None:
     """`which` stands for the address in an error."""
     import apprise
 
-    logging.getLogger("apprise").propagate = False
+    logging.getLogger("apprise").disabled = True
     post = apprise.Apprise(asset=apprise.AppriseAsset(app_id="headrace", app_desc="headrace", async_mode=False))
     if not post.add(address):
         raise Refusal("bad-notifier", f"{which} is not a URL that Apprise can use. Compare it with Apprise's docs.")

@@ -43,20 +43,23 @@ class Scanning(Job):
     def run_once(self, context: Context) -> Pass:
         tally, store, scanner = Pass(), context.store, context.config.scanners[self.scanner]
         floor = store.floor()
-        if stop := dead(scanner.product, floor.status(scanner.product)) or floor.paused(product=scanner.product):
+        if stop := dead(scanner.product, floor.status(scanner.product)):
             tally.wait(scanner.product, stop)
-            tally.again(MINUTE)  # no commit announces that a pause has run out
             return tally
+        paused = floor.paused(product=scanner.product)
         run, scan = store.runs.latest(RunKind.SCANNER, scanner.product, scanner.name), scans.read(store, scanner.name)
         if run and not run.live and run.id != scan.run and run.node == context.world.node:
             scan = _harvest(context, scanner, run, scan)
             tally.count("scanned")
         if run is not None:  # or else the findings are of a product that it scanned before
-            _offer(context, scanner, scan, tally)
+            _offer(context, scanner, scan, paused, tally)
         if scan.fault:
             log = command("logs", "--run", scan.run)
             tally.wait(f"{scanner.product}/{self.name}", Wait("scanner-failed", scan.fault, log, Kind.FAULT))
-        if run is None or not run.live:
+        if paused:
+            tally.wait(scanner.product, paused)
+            tally.again(MINUTE)  # no commit announces that a pause has run out
+        elif run is None or not run.live:
             with tally.minding(scanner.product):
                 _start_if_due(context, scanner, run, scan, tally)
         return tally
@@ -113,11 +116,12 @@ def _output(context: Context, run: Run) -> bytes:
     return bytes(output)
 
 
-def _offer(context: Context, scanner: Scanner, scan: Scan, tally: Pass) -> None:
+def _offer(context: Context, scanner: Scanner, scan: Scan, stop: Wait | None, tally: Pass) -> None:
+    """`stop` is why nothing may be filed now. The first refusal of the door becomes one."""
     store, product = context.store, context.product(scanner.product)
     latest = store.items.latest_by_key(product.name, source_key(scanner.name)) if scan.findings else {}
     refused: dict[str, Wait] = {}
-    full, left = None, 0
+    left = 0
     for finding in scan.findings:
         subject, earlier = f'{product.name}/"{finding.title}"', latest.get(source_key(scanner.name, finding.key))
         if earlier and not earlier.refile:
@@ -126,17 +130,17 @@ def _offer(context: Context, scanner: Scanner, scan: Scan, tally: Pass) -> None:
         elif words := is_gated(finding.title, product.gated):
             refused[subject] = gated(product.name, finding.title, words)
         else:
-            filed = full or store.admit(filing(scanner, finding), context.actor)
+            filed = stop or store.admit(filing(scanner, finding), context.actor)
             if isinstance(filed, Wait):
-                full, left = filed, left + 1
+                stop, left = filed, left + 1
             else:
                 tally.count("filed")
     for subject in sorted(refused, key=lambda each: refused[each].kind is None)[:MAX_REASONS]:
         tally.wait(subject, refused[subject])
-    if full:
-        tally.wait(product.name, backlog_deep(product.name, store.floor()) or full)
+    if stop and left:
+        tally.wait(product.name, backlog_deep(product.name, store.floor()) or stop)
         tally.again(5 * MINUTE)  # a full backlog reaches the inbox once all of it waits for a person
     if unnamed := left + max(0, len(refused) - MAX_REASONS):
-        code = full.code if full else "not-filed"
+        code = stop.code if stop else "not-filed"
         detail = f"findings of {scanner.name} that are not filed, and are offered again: {unnamed}"
         tally.wait(f"{product.name}/{scanner.name}", Wait(code, detail, logged=True))
