@@ -1,10 +1,14 @@
 """python -m tests.simulation --seeds 1000"""
 
+import logging
 import sys
 from collections import Counter
+from contextlib import nullcontext
+from functools import partial
 
 import click
 
+from tests.simulation.guards import GUARDS, storm_for, taken_out
 from tests.simulation.replay import SeedFailedError, simulate
 from tests.simulation.scenarios import SCENARIOS
 
@@ -13,13 +17,17 @@ from tests.simulation.scenarios import SCENARIOS
 @click.argument("scenario", type=click.Choice(list(SCENARIOS)), default="storm")
 @click.option("--seed", default=1, show_default=True, help="The first seed.")
 @click.option("--seeds", default=1, show_default=True, type=click.IntRange(1), help="How many to run.")
+@click.option("--without", type=click.Choice(list(GUARDS)), help="Take a guard out, in a storm that needs it.")
 @click.option("--trace", is_flag=True, help="Print all that happens, by the minute.")
-def main(scenario, seed, seeds, trace):
+def main(scenario, seed, seeds, without, trace):
     """Run the real jobs in a simulated world, and check every promise after each step."""
+    logging.disable(logging.WARNING)  # of outages, which are meant
+    make = partial(storm_for, without) if without else SCENARIOS[scenario]
     seen, failed = Counter(), 0
     for number in range(seed, seed + seeds):
         try:
-            result = simulate(SCENARIOS[scenario](number))
+            with taken_out(without) if without else nullcontext():
+                result = simulate(make(number))
         except SeedFailedError as failure:
             if trace:
                 click.echo("\n".join(failure.trace))

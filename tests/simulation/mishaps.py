@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from headrace.model.times import DAY, HOUR, MINUTE
+from tests.simulation.plant import LEASE
 
 
 class Mishaps:
@@ -12,15 +13,9 @@ class Mishaps:
 
     def strike(self):
         node = self.random.choice(self.simulation.nodes)
-        mishap = self.random.choice(
-            (
-                *(self.outage, self.refusals, self.lost_replies, self.dirty_checkout),
-                *(self.supervisor_dies, self.supervisor_dies, self.run_dies, self.session, self.full_disk),
-                *(self.clock_steps, self.lost_pokes, self.reboot),
-            )
-        )
-        self.simulation.note(f"{node.node}: {mishap.__name__}")
-        mishap(node)
+        mishap = self.random.choice(self.simulation.scenario.mishaps)
+        self.simulation.note(f"{node.node}: {mishap}")
+        getattr(self, mishap)(node)
 
     def outage(self, node):
         self._for_a_while(self._mirror(node), "outage", True, False)
@@ -36,6 +31,20 @@ class Mishaps:
 
     def full_disk(self, node):
         self._for_a_while(node.machine, "room", 0, 2**40)
+
+    def cut_off(self, node):
+        self._for_a_while(node, "cut_off", True, False)
+
+    def store_away(self, node):
+        for each in self.simulation.nodes:
+            self.cut_off(each)
+
+    def freeze(self, node):
+        """In mid-pass, and mostly for longer than its lease. It then goes on as if nothing had happened."""
+        node.frozen = True
+        self.simulation.live_for(self.random.uniform(0.5, 2.5) * LEASE)
+        self.simulation.note(f"{node.node} thaws")
+        node.frozen = False
 
     def lost_pokes(self, node):
         self._for_a_while(self.simulation, "loses_pokes", True, False)
@@ -62,7 +71,7 @@ class Mishaps:
 
     def clock_steps(self, node):
         """Back, as when a wrong clock is set right, or forward, as when a laptop wakes."""
-        self.simulation.clock.stepped += self.random.choice((-HOUR, -MINUTE, HOUR, 3 * DAY))
+        self.simulation.clock.step(self.random.choice((-HOUR, -MINUTE, HOUR, 3 * DAY)))
 
     def reboot(self, node):
         node.machine.table.reboot()

@@ -4,61 +4,18 @@ from dataclasses import dataclass
 
 from headrace.context import Context
 from headrace.forges.git import PlainGit
+from headrace.jobs.keeper import adopt
 from headrace.jobs.passes import Duty, report_for_duty
 from headrace.jobs.roster import roster
 from headrace.model.records import Topic
-from headrace.model.refusal import Unreachable
 from headrace.store import Store
 from headrace.store.heartbeats import RUNNING
+from tests.simulation.database import Client
+from tests.simulation.ports import Mirror, Runner
 from tests.simulation.seams import Seamed
-from tests.standins.git import MemoryRepository
-from tests.standins.runner import MemoryRunner
 
 RUNNER_EFFECTS = ("start", "stop", "void", "salvage", "discard_workspace", "discard")
 GIT_EFFECTS = ("fetch", "push", "receive", "keep", "drop")
-
-
-class Mirror(MemoryRepository):
-    """One node's mirror of a remote that all share. The witness sees each push that gets through."""
-
-    def __init__(self, product, remote, witness):
-        super().__init__(product, remote.base)
-        self.branches, self.commits = remote.branches, remote.commits
-        self.product, self.witness = product, witness
-        self.loses_replies = False
-
-    def push(self, branch, commit, expected):
-        before = self.branches.get(branch)
-        known = dict(self._upstream)
-        pushed = super().push(branch, commit, expected)
-        if self.branches.get(branch) != before:
-            self.witness.pushed(self.product, branch, before, commit)
-            if self.loses_replies:
-                self._upstream = known
-                raise Unreachable("The remote hung up.")
-        return pushed
-
-
-class Runner(MemoryRunner):
-    def __init__(self, node, simulation):
-        super().__init__(node.node, simulation.clock, simulation.programs.act, node.seal, self._exited)
-        self.node, self.witness = node, simulation.witness
-
-    def start(self, launch):
-        self.witness.spawning(self.node, launch)
-        super().start(launch)
-
-    def stop(self, run):
-        stopped = super().stop(run)
-        self.witness.signalled(self.node)
-        return stopped
-
-    def discard_workspace(self, run):
-        self.witness.discarding(self.node, run)
-
-    def _exited(self, run):
-        self.witness.exited(self.launches.get(run), self.endings[run])
-        self.node.hear([Topic.RUN_EXIT])
 
 
 @dataclass(eq=False)
@@ -67,42 +24,57 @@ class Worker:
     duty: Duty
     woken: bool = True
     busy: bool = False
+    impatient: bool = False  # it asked to run again before its cadence
+
+    def is_due(self, now, *, in_a_round):
+        return not self.busy and (self.woken or ((in_a_round or self.impatient) and self.duty.is_due(now)))
 
 
 class Node:
     def __init__(self, name, simulation):
         self.node = name
-        self.environ = {}
+        self.environ = {"NOTIFIER": "simulated://person"}
         self.simulation = simulation
         self.machine = Runner(self, simulation)
-        self.mirrors = {name: Mirror(name, remote, simulation.witness) for name, remote in simulation.remotes.items()}
-        self.context = None  # while its daemon is down
+        self.mirrors = {product: Mirror(product, simulation) for product in simulation.remotes}
+        self.database = self.context = None  # while its daemon is down
         self.workers = []
+        self.doomed = False  # its daemon has been killed, and each pass that it began ends at its next seam
+        self.frozen = False  # its daemon stands still, while its runs go on
+        self.cut_off = False  # from the store
+        self._heard_at = 0.0
         self._runner = Seamed(self.machine, RUNNER_EFFECTS, simulation.at_seam)
 
-    def open(self, actor):
-        """A new process on this machine."""
-        simulation = self.simulation
-        store = Store(simulation.database, simulation.config, simulation.clock)
-        store.products.enrol()
-        return Context(store, self, actor)
+    def command(self):
+        """What a person's command sees on this machine."""
+        return Context(self.simulation.store, self, "person")
 
     def up(self):
-        self.context = self.open("daemon")
-        self.context.store.memos.put(RUNNING, self.node, 1)
-        jobs = roster(self.context)
-        report_for_duty(self.context, jobs)
-        self.workers = [Worker(self, Duty(job)) for job in jobs]
+        simulation = self.simulation
+        self.database = Client(simulation, self)
+        context = Context(Store(self.database, simulation.config, simulation.clock), self, "daemon")
+        context.store.products.enrol()
+        context.store.memos.put(RUNNING, self.node, 1)
+        adopt(context)
+        jobs = roster(context)
+        report_for_duty(context, jobs)
+        self.context, self.workers = context, [Worker(self, Duty(job)) for job in jobs]
 
     def down(self):
-        self.context, self.workers = None, []
+        self.database, self.context, self.workers, self.doomed = None, None, [], False
+
+    @property
+    def well(self):
+        return self.context is not None and not (self.doomed or self.frozen or self.cut_off)
+
+    def silent_for(self):
+        if not (self.frozen or self.cut_off):
+            self._heard_at = self.simulation.clock.awake()
+        return self.simulation.clock.awake() - self._heard_at
 
     def hear(self, topics):
         for worker in self.workers:
-            worker.woken = worker.woken or worker.duty.job.woken_by(topics)
-
-    def seal(self, checkout, files):
-        return self.mirrors[checkout.mirror.name].work(checkout, files)
+            worker.woken = worker.woken or Topic.EVERYTHING in topics or worker.duty.job.woken_by(topics)
 
     # The port
 

@@ -3,11 +3,12 @@
 All that they do goes through the real actions. What they were told in reply goes into their `Word`.
 """
 
+import inspect
 import itertools
 import shlex
 from contextlib import contextmanager
 
-from headrace.actions import answering, correcting, filing, gate, pausing, products, pulling, steering
+from headrace.actions import answering, correcting, deploying, filing, gate, pausing, products, pulling, steering
 from headrace.model.product import Status
 from headrace.model.refusal import Refusal
 from headrace.model.times import HOUR, MINUTE
@@ -38,7 +39,7 @@ class Person:
         """One command, in a process of its own, on any node."""
         self.simulation.note(f"person: {what}")
         with self.simulation.acting("person"):
-            self.context = self.random.choice(self.simulation.nodes).open("person")
+            self.context = self.random.choice(self.simulation.nodes).command()
             try:
                 yield
             except Refusal as refusal:
@@ -51,7 +52,7 @@ class Person:
         with self._doing("reads the inbox"):
             entries = [entry for entry in inbox(self.context) if entry.kind is not Kind.OVERDUE]
         for entry in entries:
-            if not self.simulation.troubled or self.random.random() < 0.85:
+            if not self.simulation.troubled or self.random.random() < 0.75:
                 with self._doing(entry.command):
                     self._settle(entry, shlex.split(entry.command)[1:])
 
@@ -78,6 +79,8 @@ class Person:
                 pulling.pull(context, product, title)
             case ["accept", number] if self.simulation.troubled:
                 filing.accept(context, int(number))
+            case ["deploy", product, *_] if picky:
+                self._deploy(product)
             case ["resume", "--team", team]:
                 self._resume({"team": team})
             case _ if entry.ask:
@@ -112,15 +115,21 @@ class Person:
     # Whims
 
     def whim(self):
+        whim = getattr(self, self.random.choice(self.simulation.scenario.whims))
         items = list(self.simulation.witness.unfinished.values())
-        on_items = (
-            *(self.hold, self.hold, self.cancel, self.tell, self.assign, self.order, self.order, self.after),
-            *(self.pushes_to_branch, self.pushes_to_branch, self.approves_from_memory, self.approves_from_memory),
-            self.merges_by_hand,
-        )
-        others = (self.kill, self.add, self.pause, self.retry, self.pushes_to_base, self.breaks_base, self.deploy)
-        whim = self.random.choice(on_items + others if items else others)
-        whim(self.random.choice(items)) if whim in on_items else whim()
+        if "item" not in inspect.signature(whim).parameters:
+            whim()
+        elif items:
+            # The last steps before the base are the shortest, and have the most to lose.
+            whim(self.random.choices(items, [1 + 4 * (item.state in (GATE, APPROVED)) for item in items])[0])
+
+    def pull(self):
+        product = self._product()
+        title = self.random.choice(plant.files(self.simulation.remotes[product])[plant.ROADMAP].splitlines())[
+            6:
+        ].decode()
+        with self._doing(f"pulls {title}"):
+            pulling.pull(self.context, product, title)
 
     def add(self):
         teams = list(self.simulation.config.teams)
@@ -150,7 +159,12 @@ class Person:
             self.word.approved.pop(item.id, None)
 
     def deploy(self):
-        pass
+        product = next(iter(self.simulation.remotes))
+        with self._doing(f"deploys {product}"):
+            self._deploy(product)
+
+    def _deploy(self, product):
+        self.word.deploys[product] += deploying.deploy(self.context, product).changed
 
     def assign(self, item):
         team = self.random.choice(list(self.simulation.config.teams))

@@ -7,8 +7,10 @@ from pathlib import Path
 import yaml
 
 from headrace.config import load
+from headrace.model.times import MINUTE, spell
 from tests.standins.git import MemoryRepository
 
+LEASE = 25 * MINUTE
 BASE = "main"
 ROADMAP = "ROADMAP.md"
 SHARED = "shared.txt"  # which many changes edit, so that they conflict
@@ -36,7 +38,8 @@ def _config(products, scanners, teams, backlog, fleet_backlog):
         "products": {name: {"repo": f"https://forge.invalid/owner/{name}.git", "forge": "git"} for name in names},
         "teams": {name: {"agent": {"command": "agent"}, **TEAMS[name]} for name in teams},
         "scanners": {f"scan-{name}": {"product": name, "command": "scan"} for name in names[:scanners]},
-        "limits": {"backlog": backlog, "fleet_backlog": fleet_backlog},
+        "notify": ["${NOTIFIER}"],
+        "limits": {"backlog": backlog, "fleet_backlog": fleet_backlog, "lease": spell(LEASE)},
     }
     settings["products"][names[0]]["deploy"] = "deploy"
     with tempfile.TemporaryDirectory() as folder:

@@ -34,20 +34,20 @@ class Programs:
     def _check(self, launch, product, remote):
         flaked = self.simulation.troubled and self.random.random() < 0.05
         red = is_red(plant.files(remote, launch.checkout.commit)) or flaked
-        return Act(MINUTE, out="1 failed\n" if red else "passed\n", status=int(red))
+        return Act(self._quick(), out="1 failed\n" if red else "passed\n", status=int(red))
 
     def _scan(self, launch, product, remote):
         """A finding stands until the base has the work that mends it."""
         base = plant.files(remote, launch.checkout.commit)
         standing = [title for title in self.findings[product] if own_file(title) not in base]
-        return Act(MINUTE, out="".join(json.dumps({"key": title, "title": title}) + "\n" for title in standing))
+        return Act(self._quick(), out="".join(json.dumps({"key": title, "title": title}) + "\n" for title in standing))
 
     def _deploy(self, launch, product, remote):
-        return Act(MINUTE, out="deployed\n")
+        return Act(self._quick(), out="deployed\n")
 
     def _agent(self, launch, product, remote):
         stage, troubled = launch.env["HEADRACE_STAGE"], self.simulation.troubled
-        seconds = self.random.uniform(1, 20) * MINUTE
+        seconds = self.random.uniform(1, 15) * MINUTE if troubled else 0.1
         files = self._edits(launch, remote) if stage == "implement" else {}
         if troubled and self.random.random() < 0.25:
             return self._trouble(launch, seconds, files)
@@ -87,6 +87,10 @@ class Programs:
             "waits": Act(seconds, report=Report(Claim.BLOCKED, on=Block.ISSUE, item=other)),
             "idles": Act(seconds, "Nothing to do.\n"),
         }[self._pick(TROUBLES)]
+
+    def _quick(self):
+        """Mostly over before the clock's next jump."""
+        return MINUTE if self.simulation.troubled and self.random.random() < 0.25 else 0.1
 
     def _pick(self, weights):
         return self.random.choices(list(weights), list(weights.values()))[0]

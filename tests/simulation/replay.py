@@ -1,7 +1,9 @@
 """Running one seed, and saying how to run it again."""
 
 from contextlib import closing
+from unittest.mock import patch
 
+from headrace.jobs import notice_post
 from tests.simulation.seams import Broken
 from tests.simulation.simulation import Simulation
 
@@ -19,7 +21,7 @@ class SeedFailedError(AssertionError):
 
 def simulate(scenario):
     simulation = Simulation(scenario)
-    with closing(simulation.database):
+    with closing(simulation.server.sqlite), patch.object(notice_post, "send", simulation.witness.notified):
         try:
             simulation.run()
         except (Broken, Exception) as cause:

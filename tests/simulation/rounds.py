@@ -1,5 +1,6 @@
 """The promises that are about how things stand, looked at after each step and at the end."""
 
+from headrace.model.times import MINUTE
 from headrace.model.verdict import Kind
 from headrace.model.workflow import CANCELLED, DONE, covers
 from headrace.reports.inbox import inbox
@@ -7,11 +8,12 @@ from headrace.reports.why import why_item
 from tests.simulation import plant
 from tests.simulation.witness import promise
 
+TO_GATHER_A_NOTICE = 5 * MINUTE
+
 
 def after_step(simulation, *, at_rest):
     """`at_rest`: every daemon is up, and has nothing left to do at this instant."""
-    node = next((node for node in simulation.nodes if node.context), simulation.nodes[0])
-    context = node.context or node.open("person")
+    context = simulation.nodes[0].command()
     floor, reasons = context.store.floor(), context.store.reasons.all()
     for reason in reasons:
         promise(3, reason.code not in ("job-error", "store-refused"), f"{reason.job} failed: {reason.detail}")
@@ -30,11 +32,23 @@ def after_step(simulation, *, at_rest):
         reported = {entry.item for entry in inbox(context, floor) if entry.kind is Kind.OVERDUE}
         for item in past_their_age:
             promise(2, item.id in reported, f"item {item.id} is past the age of {item.state}, and not in the inbox")
-        simulation.witness.seen["overdue"] += 1
+            if at_rest:
+                _heard_of(simulation, item)
     recorded = {run.id for run in floor.runs}
-    for each in simulation.nodes:
-        for run in each.machine.live:
-            promise(9, run in recorded, f"run {run} lives on {each.node}, and nothing keeps it")
+    for node in simulation.nodes:
+        for run in node.machine.live:
+            kept = run in recorded or any(each.id == run for each in context.store.runs.adrift(node.node))
+            promise(9, kept, f"run {run} lives on {node.node}, and nothing keeps it")
+
+
+def _heard_of(simulation, item):
+    """A notice has named it, or has said that the inbox holds more than it lists."""
+    witness, clock = simulation.witness, simulation.clock
+    if clock.now() > witness.overdue_at.setdefault(item.id, clock.latest) + TO_GATHER_A_NOTICE:
+        notices = witness.notices[witness.notices_before[item.id] :]
+        heard = any(f"overdue: item {item.id} " in text or "more: headrace inbox" in text for text in notices)
+        promise(2, heard, f"item {item.id} is past the age of {item.state}, and no notice has said so")
+        witness.seen["overdue"] += 1
 
 
 def _consumes(simulation, state, item):
@@ -47,6 +61,7 @@ def work_left(simulation):
     yield from (f"item {item.id} is {item.state} ({item.code})" for item in witness.unfinished.values())
     yield from (f"run {run} lives" for node in simulation.nodes for run in node.machine.live)
     yield from (f"run {run.id} is not collected" for run in store.runs.live())
+    yield from (f"run {run.id} is adrift" for node in simulation.nodes for run in store.runs.adrift(node.node))
     yield from (f"{effect.kind} for {effect.subject} is undelivered" for effect in store.outbox.table.select())
     for product, remote in simulation.remotes.items():
         if product not in witness.word.dead:
@@ -62,7 +77,7 @@ def _wanted(remote, findings):
 
 
 def at_the_end(simulation):
-    witness, database = simulation.witness, simulation.database
+    witness, database = simulation.witness, simulation.store.database
     for number in sorted(witness.landed):
         promise(9, witness.items[number].state == DONE, f"item {number} landed, and is {witness.items[number].state}")
     twice = database.value("SELECT run AS value FROM journal WHERE event = 'ended' GROUP BY run HAVING count(*) > 1")

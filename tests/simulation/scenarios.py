@@ -5,6 +5,17 @@ from dataclasses import dataclass
 
 from headrace.model.times import DAY, HOUR, MINUTE
 
+# Methods of `Person` and of `Mishaps`. One that is named twice is twice as likely.
+WHIMS = (
+    *("hold", "hold", "cancel", "tell", "assign", "order", "order", "after", "approves_from_memory"),
+    *("approves_from_memory", "pushes_to_branch", "pushes_to_branch", "merges_by_hand", "pushes_to_base"),
+    *("breaks_base", "kill", "add", "pull", "pause", "retry", "deploy"),
+)
+MISHAPS = (
+    *("outage", "refusals", "lost_replies", "dirty_checkout", "supervisor_dies", "supervisor_dies", "run_dies"),
+    *("session", "full_disk", "clock_steps", "lost_pokes", "reboot", "cut_off", "store_away"),
+)
+
 
 @dataclass(frozen=True)
 class Scenario:
@@ -19,9 +30,12 @@ class Scenario:
     visits_every: float
     news_every: float  # on average: a new milestone, finding or request
     grain: float  # what falls due within this time happens together
+    rounds_every: float  # the cadences that fall due within this time come round once
     nap: float  # the longest jump of the clock
     nodes: int = 1
     teams: tuple[str, ...] = ("dev", "ops")
+    whims: tuple[str, ...] = WHIMS
+    mishaps: tuple[str, ...] = MISHAPS
     # On average, between passes. None is never.
     mishaps_every: float | None = None
     whims_every: float | None = None
@@ -30,6 +44,7 @@ class Scenario:
     whim: float = 0.0
     mishap: float = 0.0
     overlap: float = 0.0
+    freeze: float = 0.0
 
 
 def calm(seed):
@@ -46,7 +61,8 @@ def calm(seed):
         visits_every=DAY,
         news_every=DAY,
         grain=HOUR,
-        nap=8 * HOUR,
+        rounds_every=12 * HOUR,
+        nap=12 * HOUR,
         teams=("dev", "ops", "eyes"),
     )
 
@@ -57,15 +73,16 @@ def storm(seed):
     return Scenario(
         "storm",
         seed,
-        length=3 * HOUR,
+        length=100 * MINUTE,
         products=draw((1, 2)),
-        milestones=3,
+        milestones=2,
         scanners=draw((0, 1)),
         backlog=draw((2, 3)),
         fleet_backlog=4,
         visits_every=20 * MINUTE,
         news_every=HOUR,
         grain=10 * MINUTE,
+        rounds_every=40 * MINUTE,
         nap=8 * HOUR,
         teams=draw((("dev",), ("dev", "ops"), ("dev", "eyes"), ("dev", "architect"))),
         mishaps_every=draw((10 * MINUTE, HOUR)),
@@ -74,6 +91,8 @@ def storm(seed):
         whim=draw((0.01, 0.05)),
         mishap=draw((0.0, 0.02)),
         overlap=draw((0.02, 0.2)),
+        nodes=(nodes := draw((1, 1, 2, 3))),
+        freeze=draw((0.0, 0.01)) if nodes > 1 else 0.0,
     )
 
 

@@ -3,23 +3,26 @@
 import heapq
 import itertools
 import random
+from collections import defaultdict
 from contextlib import contextmanager
 
-from headrace.model.times import DAY, MINUTE
+from headrace.model.times import DAY, HOUR, MINUTE
 from headrace.store import Store
 from tests.simulation import plant, rounds
+from tests.simulation.database import Client, Server
 from tests.simulation.mishaps import Mishaps
-from tests.simulation.node import Node
+from tests.simulation.node import Node, Worker
 from tests.simulation.person import Person
 from tests.simulation.programs import Programs
-from tests.simulation.seams import Broken, Crash, SeamedStore
+from tests.simulation.seams import Broken, Crash
 from tests.simulation.witness import Witness, promise
 from tests.standins.clock import StillClock
 
-A_PASS = 0.001  # seconds
-SPINNING = 3000  # passes without a rest
+A_PASS = 0.0001  # seconds
+A_MOMENT = 0.5
+SPINNING = 5000  # passes without a rest
 DRAINS_WITHIN = 30 * DAY
-PERSON = "person"
+PERSON, ONLOOKER = "person", "onlooker"  # no seam interrupts these
 
 
 class Simulation:
@@ -31,9 +34,9 @@ class Simulation:
         self.troubled = True
         self.loses_pokes = False
         self.config = plant.config_of(scenario)
-        self.nodes = []
-        self.database = SeamedStore(self._announce)
-        self.store = Store(self.database, self.config, self.clock)
+        self.server = Server()
+        self.store = Store(Client(self), self.config, self.clock)
+        self.parcels, self.logs = set(), defaultdict(bytes)  # what nodes share through the store
         self.witness = Witness(self)
         self.person = Person(self)
         self.remotes = {
@@ -42,17 +45,14 @@ class Simulation:
         }
         self.programs = Programs(self)
         self.mishaps = Mishaps(self)
-        self.nodes += [Node(f"node{number}", self) for number in range(1, scenario.nodes + 1)]
+        self.nodes = [Node(f"node{number}", self) for number in range(1, scenario.nodes + 1)]
         self.consumers = {}
-        self._actors = []  # whoever acts now is last: a worker, or the person
-        self._doomed = []  # nodes whose daemon has been killed in mid-pass
+        self._actors = []  # whoever acts now is last
         self._agenda = []
         self._turns = itertools.count()
         self._looked_at = None
-        self._all_heard = True
-        self.database.at_seam = self.at_seam
-        self.database.at_commit = self._at_commit
-        self.database.before_commit = self._may_crash
+        self._in_a_round, self._next_round = True, 0.0
+        self._undisturbed = True  # every job has had its turn since the clock last jumped, and no poke was lost
 
     def run(self):
         scenario = self.scenario
@@ -66,8 +66,9 @@ class Simulation:
         self.live_for(scenario.length)
         self.troubled = False
         self.note("intake stops, and the trouble is over")
+        deadline = self.clock.awake() + DRAINS_WITHIN
         while (left := next(rounds.work_left(self), None)) or len(self._agenda) > 1:
-            promise(2, self.clock.awake() < scenario.length + DRAINS_WITHIN, f"the queue does not drain: {left}")
+            promise(2, self.clock.awake() < deadline, f"the queue does not drain: {left}")
             self._tick()
         rounds.at_the_end(self)
 
@@ -85,21 +86,26 @@ class Simulation:
             self._tick()
 
     def _tick(self):
-        """Work until all rest, then jump to the next event. The cadences that fall due on the way come round once."""
-        self._work()
+        """Jump to the next event, then work until all rest."""
+        for node in self.nodes:
+            node.silent_for()
         now, scenario = self.clock.awake(), self.scenario
         event = min(self._agenda[0][0], *(node.machine.next_event() for node in self.nodes))
-        self.clock.sleep(min(max(event - now, scenario.grain), scenario.nap))
-        self._all_heard = not self.loses_pokes
+        watchful = scenario.nodes > 1 and (self.troubled or not self._all_well())  # leases run on short jumps only
+        self.clock.sleep(scenario.grain if watchful else min(max(event - now, scenario.grain), scenario.nap))
+        self._in_a_round = self.clock.awake() >= self._next_round
+        if self._in_a_round:
+            self._next_round = self.clock.awake() + scenario.rounds_every
+        self._undisturbed = self._in_a_round and not self.loses_pokes and self._all_well()
         for node in self.nodes:
             node.machine.catch_up()
         while self._agenda[0][0] <= self.clock.awake():
             heapq.heappop(self._agenda)[2]()
             self._look()
+        self._work()
 
     def _visits(self):
-        idle = not self.troubled and not self.witness.unfinished
-        self.later(max(self.scenario.visits_every, self.scenario.nap * idle), self._visits)
+        self.later(max(self.scenario.visits_every, 0 if self.troubled else 4 * HOUR), self._visits)
         self.person.visit()
 
     def _now_and_then(self, period, event):
@@ -115,16 +121,24 @@ class Simulation:
 
     def _work(self):
         for _ in range(SPINNING):
-            if not self._step():
-                self._look(at_rest=self._all_heard and all(node.context for node in self.nodes))
+            if not (self._step() or self._see_out_quick_runs()):
+                self._look(at_rest=self._undisturbed and self._all_well() and self.clock.now() >= self.clock.latest)
                 return
             self._look()
         raise Broken("the jobs never come to rest")
 
+    def _see_out_quick_runs(self):
+        wait = min(node.machine.next_event() for node in self.nodes) - self.clock.awake()
+        if wait < A_MOMENT:
+            self.clock.sleep(max(wait, 0) + A_PASS)
+            for node in self.nodes:
+                node.machine.catch_up()
+        return wait < A_MOMENT
+
     def _step(self):
         now = self.clock.now()
-        workers = (worker for node in self.nodes if node not in self._doomed for worker in node.workers)
-        due = [worker for worker in workers if not worker.busy and (worker.woken or worker.duty.due <= now)]
+        workers = (worker for node in self.nodes if not (node.doomed or node.frozen) for worker in node.workers)
+        due = [worker for worker in workers if worker.is_due(now, in_a_round=self._in_a_round)]
         if due:
             self._pass(self.random.choice(due))
         return bool(due)
@@ -135,24 +149,28 @@ class Simulation:
         self.clock.sleep(A_PASS)
         self.witness.seen["pass"] += 1
         try:
-            with self.acting(worker):
+            with self.acting(worker), node.database.fenced(None):  # as on a thread of its own
                 tally = duty.run(node.context)
-            if tally.changed:
+            if tally.counts.keys() - {"store-away"}:
                 self.note(f"{node.node} {duty.job.name}: {dict(tally.counts)}")
-            promise(3, not duty.error, f"{duty.job.name} failed: {duty.error}")
+            worker.impatient = tally.again_in is not None
+            self.witness.passed(duty, tally)
         except Crash:
-            pass  # each pass of that daemon ends at its next seam
+            pass
         finally:
             worker.busy = False
-        if node in self._doomed:
-            self._doomed.remove(node)
+        self._undisturbed &= self._all_well()
+        if node.doomed:
             self.crash(node)
 
+    def _all_well(self):
+        return all(node.well for node in self.nodes)
+
     def _look(self, *, at_rest=False):
-        """Nothing that is looked at can change without a write, a jump of the clock or a crash."""
-        state = (self.database.writes, int(self.clock.now() // MINUTE), at_rest)
+        """Nothing that is looked at can change without a write or a move of the clock."""
+        state = (self.server.writes, len(self.witness.items), int(self.clock.now() // MINUTE), at_rest)
         if state != self._looked_at:
-            with self.acting(PERSON):
+            with self.acting(ONLOOKER):
                 rounds.after_step(self, at_rest=at_rest)
             self._looked_at = state
 
@@ -163,61 +181,70 @@ class Simulation:
             yield
         finally:
             self._actors.pop()
-        if actor == PERSON:
-            self.witness.committed(by_person=True)
+        if actor == PERSON:  # a person's command is judged once they have had its reply
+            self.witness.committed(None)
 
-    def _announce(self, topics):
-        if self.loses_pokes:
-            self._all_heard = False
-            return
-        for node in self.nodes:
-            node.hear(topics)
+    def announce(self, topics):
+        self._undisturbed &= not self.loses_pokes
+        if not self.loses_pokes:
+            for node in self.nodes:
+                node.hear(topics)
 
     # Seams
 
-    def _at_commit(self):
-        if self._actors[-1:] != [PERSON]:  # a person's command is judged once they have had its reply
-            self.witness.committed(by_person=False)
+    @property
+    def _worker(self):
+        return self._actors[-1] if self._actors and isinstance(self._actors[-1], Worker) else None
+
+    def at_commit(self):
+        if self._worker:
+            self.witness.committed(self._worker)
 
     def at_seam(self, where):
-        promise(9, not self.database.writing, f"a transaction is open {where}")
-        if self._actors[-1:] in ([], [PERSON]):
+        promise(9, not self.server.writing, f"a transaction is open {where}")
+        if (worker := self._worker) is None:
             return
         scenario, chance = self.scenario, self.random.random
-        self._may_crash(where)
+        self.may_crash(where)
         if self.troubled:
             if chance() < scenario.whim:
-                self.note(f"{self._actors[-1].duty.job.name} is {where}")
+                self.note(f"{worker.duty.job.name} is {where}")
                 self.person.whim()
             if chance() < scenario.mishap:
                 self.mishaps.strike()
             if chance() < scenario.overlap:  # each job has a thread of its own
                 self._step()
-        if self._actors[-1].node in self._doomed:
+            if chance() < scenario.freeze and len(self._actors) == 1:
+                self.note(f"{worker.node.node} freezes with {worker.duty.job.name} {where}")
+                self.mishaps.freeze(worker.node)
+        if worker.node.doomed:
             raise Crash
 
-    def _may_crash(self, where="in a transaction"):
-        if self._actors[-1:] in ([], [PERSON]):
+    def may_crash(self, where):
+        if (worker := self._worker) is None:
             return
-        worker = self._actors[-1]
         if self.troubled and self.random.random() < self.scenario.crash:
             self.note(f"{worker.node.node} crashes with {worker.duty.job.name} {where}")
             self.witness.seen[f"crash {where}"] += 1
-            self.crash(worker.node)
-        if worker.node in self._doomed:
+            worker.node.doomed = True
+        if worker.node.doomed:
             raise Crash
 
     def crash(self, node):
         if any(worker.busy for worker in node.workers):
-            self._doomed += [node] * (node not in self._doomed)
+            node.doomed = True
         elif node.context:
             node.down()
-            if self.random.random() < 0.8 and not self._actors:
+            self._undisturbed = False
+            if self.random.random() < 0.8:
                 self._start(node)
             else:
-                self.later(self.random.uniform(0, 20 * MINUTE), lambda: self._start(node))
+                self.later(self.random.uniform(0, 2 * plant.LEASE), lambda: self._start(node))
 
     def _start(self, node):
+        if node.cut_off:
+            self.later(MINUTE, lambda: self._start(node))
+            return
         self.note(f"{node.node} starts")
-        with self.acting(PERSON):
+        with self.acting(ONLOOKER):
             node.up()

@@ -7,7 +7,9 @@ what is irreversible, 8 what lands was approved and tested, in order, 9 a crash 
 
 from collections import Counter
 
+from headrace.jobs.posting import everywhere
 from headrace.model.item import Source
+from headrace.model.lease import SILENT
 from headrace.model.sighting import Exit
 from headrace.model.workflow import CANCELLED, DONE, PICKED_UP
 from tests.simulation import plant
@@ -35,12 +37,27 @@ class Witness:
         self.green = set()  # commits on which a check really ran and passed
         self.landed = set()
         self.seen = Counter()  # so that a test can tell that a run was not idle
+        self.notices = []
+        self.notices_before = {}  # by item: how many had come when it entered its state
+        self.overdue_at = {}  # by item
+        self.latest_run = {}  # by item: its latest claim
+        self.sealed_by = {}  # commit to runs
+        self._led_last = None
         self._last_entry = 0
 
     # Commits
 
-    def committed(self, by_person):
-        store, touched = self.simulation.store, self.simulation.database.touched
+    def passed(self, duty, tally):
+        promise(3, not duty.error or duty.error.startswith("The remote"), f"{duty.job.name} failed: {duty.error}")
+        if duty.trouble:
+            expected = duty.trouble.endswith(("The store does not answer.", "no longer leads."))
+            promise(3, expected, f"{duty.job.name} failed, and wrote no reason: {duty.trouble}")
+
+    def committed(self, worker):
+        """`worker` is None for a person's command."""
+        store, touched, by_person = self.simulation.store, self.simulation.server.touched, worker is None
+        if worker and not everywhere(worker.duty.job):
+            self._one_at_a_time(worker)
         if not touched and not by_person:
             return
         entries = store.journal.after(self._last_entry, limit=10**6)
@@ -52,15 +69,24 @@ class Witness:
                 self.items[number] = self.unfinished[number] = after
                 if after.finished:
                     del self.unfinished[number]
-                self._moved(before, after, by_person) if before else self._filed(after, by_person)
+                self._moved(before, after, worker) if before else self._filed(after, by_person)
                 if before is None or before.state != after.state:
                     self.seen[after.state] += 1
+                    self.seen["silent node"] += after.code == SILENT
+                    self.notices_before[number] = len(self.notices)
+                    self.overdue_at.pop(number, None)
                     self.simulation.note(f"item {number} of {after.product} is {after.state} ({after.code})")
                     logged = any(each.item == number and each.entered == after.state and each.code for each in entries)
                     promise(3, logged, f"item {number} entered {after.state} with no reason in the journal")
         touched.clear()
         for number in sorted(self.word.cancelled & self.unfinished.keys() - self.word.too_late):
             promise(1, False, f"item {number} was cancelled, and is {self.items[number].state}")
+
+    def _one_at_a_time(self, worker):
+        leader = self.simulation.server.leader
+        deposed = leader is not None and leader.node is self._led_last is not worker.node
+        promise(5, not deposed, f"{worker.duty.job.name} wrote on {worker.node.node} after another node took over")
+        self._led_last = worker.node
 
     def _filed(self, item, by_person):
         word, config = self.word, self.simulation.config
@@ -78,17 +104,19 @@ class Witness:
         within = depth <= config.products[item.product].backlog and len(self.unfinished) <= config.limits.fleet_backlog
         promise(4, within, f"{item.producer} filed item {item.id} into a full backlog")
 
-    def _moved(self, before, after, by_person):
+    def _moved(self, before, after, worker):
         word, number = self.word, after.id
         if before.finished:
             promise(1, after.state == before.state, f"item {number} was {before.state}, and is {after.state}")
         promise(5, after.version > before.version, f"a write to item {number} went over one that it had not read")
         if not after.landing:
             word.too_late.discard(number)
+        if worker and worker.duty.job.name == "keeper":
+            self._collected(before, after, worker.node)
         if after.state == before.state:
             return
         if after.state == CANCELLED:
-            asked = number in word.cancelled or (by_person and after.part > 1)  # its first part was begun again
+            asked = number in word.cancelled or (worker is None and after.part > 1)  # its first part was begun again
             promise(9, asked, f"item {number} is cancelled, and nobody asked for that")
         elif after.state == DONE:
             remote = self.simulation.remotes[after.product]
@@ -97,8 +125,17 @@ class Witness:
         elif after.state == PICKED_UP:
             self._claimed(before, after)
 
+    def _collected(self, before, after, node):
+        run = self.latest_run.get(after.id)
+        if after.state != before.state:
+            counts = before.state == PICKED_UP and run in node.machine.endings
+            promise(5, counts, f"{node.node} gave item {after.id} a result that is not of its latest run")
+        if after.head != before.head and (authors := self.sealed_by.get(after.head)):
+            promise(5, run in authors, f"item {after.id} got the work of an earlier run")
+
     def _claimed(self, before, item):
         run = self.simulation.store.runs.find(item.run)
+        self.latest_run[item.id] = run.id
         promise(5, before.assignees == (run.team,), f"{run.team} took item {item.id} of {before.assignees}")
         promise(5, item.stage in self.simulation.config.teams[run.team].stages, f"{run.team} does not {item.stage}")
         promise(7, item.id not in self.word.held, f"item {item.id} was dispatched while held")
@@ -110,6 +147,13 @@ class Witness:
 
     def refused(self, refusal):
         promise(3, refusal.code != "store-refused", f"a person's command broke the schema: {refusal.message}")
+
+    def notified(self, address, notice, which):
+        """In place of Apprise."""
+        self.simulation.at_seam("before a notice")
+        self.notices.append(notice.body)
+        self.seen["notice"] += 1
+        self.simulation.at_seam("after a notice")
 
     # Pushes
 
@@ -167,6 +211,8 @@ class Witness:
 
     def exited(self, launch, ending):
         self.seen[f"exit {ending.exit}"] += 1
+        if ending.work and ending.work.bundle:
+            self.sealed_by.setdefault(ending.work.bundle.stem, set()).add(launch.run)
         if ending.exit is Exit.OK and launch.commands[-1][-1] == "check":
             self.green.add(launch.checkout.commit)
 
@@ -182,5 +228,5 @@ class Witness:
         ending = node.machine.endings.get(run)
         if ending and ending.work and ending.work.bundle:
             mirror = node.mirrors[node.machine.launches[run].checkout.mirror.name]
-            tips, head = [*mirror.kept.values(), *mirror.branches.values()], ending.work.bundle.stem
+            tips, head = [*mirror.own.values(), *mirror.branches.values()], ending.work.bundle.stem
             promise(9, any(descends(mirror, tip, head) for tip in reversed(tips)), f"the work of run {run} is lost")

@@ -1,0 +1,60 @@
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.simulation.guards import GUARDS, storm_for, taken_out
+from tests.simulation.replay import SeedFailedError, simulate
+from tests.simulation.scenarios import calm, storm
+
+SEEDS_TO_TELL = 40
+
+
+def test_a_quarter_of_a_year_of_troublesome_agents_ends_with_the_queue_drained():
+    seen = simulate(calm(1)).witness.seen
+
+    assert seen["done"] > 100
+    troubles = ("failed/implement", "blocked/decision", "blocked/permission", "blocked/issue", "exit stopped")
+    assert [each for each in (*troubles, "filed by scanner", "overdue") if not seen[each]] == []
+
+
+@pytest.mark.parametrize("seed", range(1, 11))
+def test_a_storm_breaks_no_promise(seed):
+    assert simulate(storm(seed)).witness.seen["pass"] > 100
+
+
+def first_failure(guard):
+    with taken_out(guard):
+        for seed in range(1, SEEDS_TO_TELL + 1):
+            try:
+                simulate(storm_for(guard, seed))
+            except SeedFailedError as failure:
+                return seed, failure
+    pytest.fail(f"{SEEDS_TO_TELL} seeds passed without the {guard}")
+
+
+@pytest.mark.parametrize("guard", GUARDS)
+def test_a_promise_breaks_when_a_guard_is_taken_out(guard):
+    seed, failure = first_failure(guard)
+
+    assert re.match(f"promise ({GUARDS[guard].shows_as})", failure.verdict), failure
+    simulate(storm_for(guard, seed))  # so it was the guard, and not the seed
+
+
+def test_the_command_in_a_failure_replays_it_step_for_step_under_any_hash_seed():
+    _, failure = first_failure("lead-fence")
+
+    for hash_seed in ("1", "2"):
+        replay = subprocess.run(
+            [sys.executable, *shlex.split(str(failure).rpartition("To replay it: python")[2])],
+            cwd=Path(__file__).parents[2],
+            env={**os.environ, "PYTHONHASHSEED": hash_seed},
+            capture_output=True,
+            text=True,
+        )
+        assert (replay.returncode, replay.stdout.splitlines()) == (1, failure.trace)
+        assert failure.verdict in replay.stderr
