@@ -10,21 +10,16 @@ import pytest
 from headrace.cli import main
 from tests.needs import need
 
-# What each shell's script sets before it calls back, with the cursor in the last word.
-ASKS = {
-    "bash": lambda words: {"COMP_WORDS": " ".join(words), "COMP_CWORD": str(len(words) - 1)},
-    "zsh": lambda words: {"COMP_WORDS": " ".join(words), "COMP_CWORD": str(len(words) - 1)},
-    "fish": lambda words: {"COMP_WORDS": " ".join(words), "COMP_CWORD": words[-1]},
-}
-
 
 @pytest.fixture
 def complete(tmp_path, monkeypatch, capfd):
     monkeypatch.chdir(tmp_path)  # it needs no config
 
     def ask(shell, verb, *words):
-        for name, value in {"_HEADRACE_COMPLETE": f"{shell}_{verb}", **ASKS[shell](["headrace", *words])}.items():
-            monkeypatch.setenv(name, value)
+        """As that shell's script calls back, with the cursor in the last word."""
+        monkeypatch.setenv("_HEADRACE_COMPLETE", f"{shell}_{verb}")
+        monkeypatch.setenv("COMP_WORDS", " ".join(["headrace", *words]))
+        monkeypatch.setenv("COMP_CWORD", "".join(words[-1:]) if shell == "fish" else str(len(words)))
         with pytest.raises(SystemExit) as ending:
             main([])
         assert not ending.value.code
@@ -33,7 +28,7 @@ def complete(tmp_path, monkeypatch, capfd):
     return ask
 
 
-@pytest.mark.parametrize("shell", ASKS)
+@pytest.mark.parametrize("shell", ["bash", "zsh", "fish"])
 def test_commands_subcommands_flags_and_choices_complete(complete, shell):
     def offered(*words):
         lines = complete(shell, "complete", *words).splitlines()

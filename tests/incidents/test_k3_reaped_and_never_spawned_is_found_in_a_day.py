@@ -4,17 +4,20 @@ from headrace.model.records import Entry
 from tests.history import History
 
 LINES = 36_230
+FILLER = """
+    INSERT INTO journal (at, event, subject, code, actor, detail)
+    WITH RECURSIVE line (number) AS (SELECT 1 UNION ALL SELECT number + 1 FROM line WHERE number < :lines)
+    SELECT :now, 'waiting', 'shop', 'paused', 'planner', '' FROM line
+"""
 
 
 def test_retro_does_the_arithmetic_and_the_daemon_does_it_by_the_next_day(factory):
     past = History(factory, "shop")
     journal, now, day = factory.store.journal, factory.clock.now(), past.today
     past.fail(past.file())
-    with factory.store.transaction():
-        for session in range(8):
-            journal.add(Entry(now, "reaped", "shop", "quiet", "keeper", product="shop", run=f"session{session}"))
-        for _ in range(LINES - journal.last_id()):
-            journal.add(Entry(now, "waiting", "shop", "paused", "planner"))
+    for session in range(8):
+        journal.add(Entry(now, "reaped", "shop", "quiet", "keeper", product="shop", run=f"session{session}"))
+    past.corrupt(FILLER, lines=LINES - journal.last_id(), now=now)
     assert journal.last_id() == LINES
 
     (broken,) = (each for each in factory("retro", status=1)["sums"] if each["breaches"])

@@ -15,7 +15,7 @@ from headrace.mcp import server
 
 
 def calls(target, *requests):
-    """The tools' names, and for each request its result or its error."""
+    """The tools, and for each request its result or its error."""
 
     async def session():
         async with Client(target) as client:
@@ -65,7 +65,7 @@ def test_the_official_client_looks_asks_why_and_files_over_stdio_and_can_do_no_m
     assert "+Add a cart" in diff["diff"]
 
     assert [tool.name for tool in tools if not tool.annotations.read_only_hint] == ["file_work"]
-    assert len(tools) == len(results) - len(forbidden)  # each tool was called, and then:
+    assert len(tools) == len(results) - len(forbidden)  # every tool that there is was called
     assert factory.states() == {waiting: "gate", 2: "triage-request"}
     assert all(result.is_error for result in results[-len(forbidden) :])
     assert (factory.item(2).asked, factory.events("filed")[-1]["actor"]) == (False, "mcp")

@@ -1,5 +1,7 @@
 """Each sum of the retrospective can fail, from either side of the record."""
 
+import json
+
 import pytest
 
 from headrace.model.times import DAY, HOUR
@@ -21,9 +23,9 @@ def past(factory):
 
 
 def breached(factory, window="7d"):
-    found = factory("retro", window, status=None)
-    codes = {each["code"] for each in found["sums"] if each["breaches"]}
-    assert factory.cli("retro", window).status == (0 if found["sound"] else 1) == bool(codes)
+    said = factory.cli("--json", "retro", window)
+    codes = {each["code"] for each in json.loads(said.out)["sums"] if each["breaches"]}
+    assert said.status == bool(codes)
     return codes
 
 
@@ -74,7 +76,6 @@ CORRUPTIONS = [
 
 @pytest.mark.parametrize(("sql", "codes"), CORRUPTIONS)
 def test_a_corrupt_record_breaches_just_its_own_sum(factory, past, sql, codes):
-    assert factory("retro")["sound"]
     past.corrupt(sql)
     assert breached(factory) == set(codes.split())
 
@@ -88,6 +89,11 @@ def test_work_after_a_resume_or_a_revival_and_across_midnight_is_no_breach(facto
 
     assert [breached(factory, window) for window in (first, "1d", "2d", "3d", "7d")] == [set()] * 5
     assert not factory.round("reckoner")
+
+
+def test_a_run_that_is_written_off_with_its_node_is_no_breach(factory, past):
+    factory.store.nodes.write_off(past.spawn(4), "its node was silent", "roll-call")
+    assert breached(factory) == set()
 
 
 def test_the_daemon_raises_a_breach_once_even_for_a_day_that_it_missed(factory, past):

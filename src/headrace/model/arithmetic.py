@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from headrace.model.item import Item
+from headrace.model.lease import SILENT
 from headrace.model.pause import Pause
 from headrace.model.product import Decision
 from headrace.model.records import Entry
@@ -96,7 +97,8 @@ def _reaped_unspawned(record: Record) -> Iterator[str]:
         elif not record.runs[line.run or ""].reaped:
             yield f"{what} was reaped at {rfc3339(line.at)}, and its record does not say so"
     for run in record.runs.values():
-        if run.reaped and record.within(run.ended_at) and record.of_run(run.id, "reaped") is None:
+        # A silent node's run is written off in the store. Nobody reaped it.
+        if run.reaped not in (None, SILENT) and record.within(run.ended_at) and record.of_run(run.id, "reaped") is None:
             yield f"run {run.id} is recorded as reaped ({run.reaped}), and the journal does not say so"
 
 
@@ -130,7 +132,6 @@ def _unaccounted(record: Record) -> Iterator[str]:
         endings = [step for step in steps if step.entered in FINAL]
         if len(filings) != 1 and any(map(record.within, [item.filed_at, *(step.at for step in filings)])):
             yield f"item {item.id} was filed once, and the journal says {len(filings)} times"
-        # An ending after the period may be newer than the item as it was read.
         ended = item.finished and record.within(item.since)
         if (ended or any(record.within(step.at) for step in endings)) and [s.entered for s in endings] != [item.state]:
             said = " and ".join(step.entered or "" for step in endings) or "open"

@@ -84,7 +84,7 @@ def _stays(record: Record, courses: Sequence[Course]) -> list[Stay]:
     for course in courses:
         for step, then in zip_longest(course.steps, course.steps[1:]):
             stay = min(then.at if then else record.end, record.end) - max(step.at, record.start)
-            if stay > 0 and step.entered not in FINAL:
+            if stay > 0 and step.entered and step.entered not in FINAL:
                 seconds[step.entered] += stay
                 visitors[step.entered].add(course.item)
     return [Stay(state, round(total, 3), len(visitors[state])) for state, total in Counter(seconds).most_common()]

@@ -1,4 +1,4 @@
-"""Reading a period for the retrospective, without holding up any writer."""
+"""Reading a period for the retrospective, all at one instant."""
 
 from collections import defaultdict
 
@@ -17,14 +17,15 @@ ITEMS = f"SELECT item FROM journal WHERE {LINES} UNION SELECT id {ALIVE_IN_WINDO
 
 
 def record_of(store: Store, window: Window) -> Record:
-    # Once this has had its turn to write, all that is stamped before `end` has been committed.
-    with store.transaction():
-        end = min(window.end, store.clock.now())
+    with store.database.snapshot():
+        return _read(store, window, min(window.end, store.clock.now()))
+
+
+def _read(store: Store, window: Window, end: float) -> Record:
     span, journal = {"start": window.start, "end": end}, store.journal.table
     lines = journal.select(f"WHERE {LINES} ORDER BY id", **span)
     runs = store.runs.table.select(f"WHERE id IN ({RUNS}) ORDER BY started_at", **span)
     items = store.items.table.select(f"WHERE id IN ({ITEMS}) ORDER BY id", **span)
-    # The histories are read last, so that they are never behind the rows that they must explain.
     run_lines: dict[str, list[Entry]] = defaultdict(list)
     for line in journal.select(f"WHERE run IN ({RUNS}) AND event IN ('spawned', 'reaped') ORDER BY id", **span):
         run_lines[line.run or ""].append(line)
