@@ -16,6 +16,7 @@ def test_a_branch_goes_to_the_checks_and_lands_with_no_agent(factory):
 
     item = factory("add", "shop", "Speed up search", "--branch", "faster")
     factory.settle()
+    assert factory("gate")[0]["checks"] == "green"
     factory("approve", f"1@{head}")
     factory.settle()
 

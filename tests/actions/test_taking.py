@@ -1,9 +1,11 @@
 """`take` and `release`: finishing an item by hand."""
 
 from pathlib import Path
+from subprocess import CalledProcessError
 
 import pytest
 
+from headrace.actions import correcting, steering
 from tests.factory import git
 from tests.staging import at_gate, staged
 
@@ -18,8 +20,7 @@ def take(factory, number):
     return Path(factory("take", number)["folder"])
 
 
-@pytest.mark.parametrize("daemon", [False, True])
-def test_a_running_change_is_taken_mended_released_approved_and_landed(factory, daemon):
+def test_a_running_change_is_taken_mended_released_approved_and_landed(factory):
     (factory.root / ".env").write_text("KEY=private\n")
     shop = factory.product(copy=[".env"], setup=["echo built > built.txt"], checks=["grep -q mended draft.txt"])
     latch, begun = factory.latch(), factory.root / "begun"
@@ -28,15 +29,9 @@ def test_a_running_change_is_taken_mended_released_approved_and_landed(factory, 
     number = factory.add()
     factory.run_until(begun.exists)
     factory._hang_up()
-    if daemon:
-        process = factory.daemon()
-        process.stdout.readline()
 
     folder = take(factory, number)
 
-    if daemon:
-        process.terminate()
-        process.wait()
     assert not factory.store.runs.live()
     assert git(folder, "branch", "--show-current") == "headrace/1"
     assert [(folder / name).read_text() for name in ("draft.txt", ".env", "built.txt")] == [
@@ -56,6 +51,40 @@ def test_a_running_change_is_taken_mended_released_approved_and_landed(factory, 
     assert shop.files() == ["README.md", "draft.txt", "one.txt"]
     log = git(shop.path, "log", "--format=%an: %s", "main").splitlines()
     assert {"headrace: Begin the work", "Owner: Mend draft.txt by hand"} <= set(log)
+
+
+def test_under_a_daemon_the_folder_waits_for_the_runs_last_work(factory):
+    factory.product()
+    begun = factory.root / "begun"
+    factory.team(script=f"echo draft > draft.txt; touch '{begun}'; {factory.latch().wait}")
+    number = factory.add()
+    factory.run_until(begun.exists)
+    factory.daemon().stdout.readline()
+
+    assert (take(factory, number) / "draft.txt").exists()
+
+
+def test_after_a_take_with_no_folder_what_was_pushed_goes_to_the_checks(factory):
+    shop = factory.product()
+    number = staged(factory, "ready")
+    correcting.take(factory.context, number)
+    pushed = shop.commit({"a.txt": "mine\n"}, "headrace/1")
+
+    steering.release(factory.context, factory.item(number))
+
+    assert (factory.item(number).state, factory.item(number).head) == ("checking", pushed)
+
+
+def test_conflict_markers_stop_a_release(factory):
+    shop = factory.product()
+    number = at_gate(factory, {"a.txt": "agent\n"})
+    shop.commit({"a.txt": "base\n"})
+    folder = take(factory, number)
+    with pytest.raises(CalledProcessError):
+        git(folder, "merge", "main")
+
+    assert factory.refused("release", number) == "conflict"
+    assert factory.item(number).taken
 
 
 def test_uncommitted_edits_are_committed_named_and_left_in_the_folder(factory):

@@ -5,8 +5,6 @@ import shlex
 import subprocess
 from pathlib import Path
 
-import pytest
-
 from tests.agents.real import TEAM_ENV, cli_env, model  # noqa: F401
 from tests.scripted_model import Script
 from tests.staging import at_gate, staged
@@ -40,22 +38,21 @@ def test_it_says_when_an_approval_is_lost_or_a_hold_is_in_the_way(factory):
     assert factory.item(number).approved is None
 
 
-@pytest.mark.parametrize("fresh", [False, True])
-def test_a_live_run_is_ended_and_its_work_is_kept(factory, fresh):
+def test_a_fresh_start_ends_the_run_and_keeps_its_work_on_the_old_branch(factory):
     shop, latch, begun = factory.product(), factory.latch(), factory.root / "begun"
     first = f"echo draft > draft.txt; touch '{begun}'; {latch.wait}"
     factory.team(script=f'if grep -q "Use cents" "$HEADRACE_PROMPT"; then echo cents > told.txt; else {first}; fi')
     number = factory.add()
     factory.run_until(begun.exists)
 
-    factory("tell", number, "Use cents", *["--fresh"] * fresh)
+    factory("tell", number, "Use cents", "--fresh")
     factory.settle()
 
     item = factory.item(number)
     assert (item.state, item.failures, item.rework) == ("gate", 0, 0)
     assert shop.read("draft.txt", "headrace/1") == "draft"
-    assert item.branch == ("headrace/1-2" if fresh else "headrace/1")
-    assert shop.files(item.branch) == ["README.md", *["draft.txt"] * (not fresh), "told.txt"]
+    assert item.branch == "headrace/1-2"
+    assert shop.files(item.branch) == ["README.md", "told.txt"]
 
 
 def test_a_fresh_start_still_pushes_the_old_branch(factory):

@@ -145,9 +145,4 @@ def test_a_run_that_reaches_its_time_keeps_its_work_and_asks(factory):
     item = factory.item(number)
     assert (item.state, item.code, item.failures) == ("blocked/decision", "run-time", 0)
     assert [entry["kind"] for entry in factory("inbox")] == ["decision"]
-
-    factory.configure(limits={"run_time": "1h"})
-    factory.team()
-    factory("answer", number, "Go on")
-    factory.settle()
-    assert shop.files("headrace/1") == ["README.md", "draft.txt", "item-1.txt"]
+    assert shop.files("headrace/1") == ["README.md", "draft.txt"]

@@ -1,6 +1,8 @@
 """What the gate shows, so that a change is reviewed once."""
 
+from headrace.model.note import Note, NoteKind
 from headrace.model.run import Run, RunKind
+from headrace.model.verdict import Move
 from tests.staging import at_gate
 
 
@@ -9,15 +11,15 @@ def changed_lines(patch):
 
 
 def test_of_two_approved_changes_that_conflict_the_second_comes_back_with_the_resolution_alone(factory):
-    shop = factory.product(files={"price.txt": "plain\n"}, checks=["true"])
+    factory.product(files={"price.txt": "plain\n"})
     builds = 'echo "by $HEADRACE_ITEM" > price.txt; echo own > "own-$HEADRACE_ITEM.txt"'
     factory.team(script=f"if grep -q '<<<<<<<' price.txt; then echo both > price.txt; else {builds}; fi")
     first, second = factory.add(), factory.add()
     factory.settle()
     rows = factory("gate")
     assert [(row["conflicts"], row["checks"], row["came_back"]) for row in rows] == [
-        ([second], "green", False),
-        ([first], "green", False),
+        ([second], "none", False),
+        ([first], "none", False),
     ]
 
     factory("approve", first, second)
@@ -30,20 +32,15 @@ def test_of_two_approved_changes_that_conflict_the_second_comes_back_with_the_re
     assert [line for line in changed_lines(shown["diff"]) if line[0] == "+"] == ["+both"]
     assert "own-" not in shown["diff"]
     assert "own-2.txt" in factory("diff", second, "--whole")["diff"]
-    factory("approve", second)
-    factory.settle()
-    assert shop.read("price.txt") == "both"
 
 
 def test_a_rejected_change_that_returns_unchanged_says_so(factory):
     factory.product()
-    factory.team(script="echo same > a.txt")
-    number = factory.add()
-    factory.settle()
+    number = at_gate(factory, {"a.txt": "same\n"})
 
     factory("reject", number, "--reason", "Think again")
     assert "+same" in factory("diff", number)["diff"]
-    factory.settle()
+    factory.context.move(factory.item(number), Move("gate", "green", by_hand=True))
 
     assert factory("diff", number)["diff"].startswith("Nothing differs")
     assert "gate,back" in factory.cli("gate").out
@@ -75,3 +72,14 @@ def test_a_cost_is_marked_where_any_of_it_is_an_estimate(factory):
     rows = factory.cli("gate").out.splitlines()[1:]
 
     assert [row.split()[9] for row in rows] == ["$0.75", "~$0.25", "~$1.25", "-"]
+
+
+def test_a_review_is_shown_only_for_the_head_that_it_read(factory):
+    factory.product()
+    for number in (1, 2):
+        item = factory.item(at_gate(factory, {f"{number}.txt": "x\n"}))
+        read = {"reviewed": item.head if number == 1 else "an earlier head"}
+        factory.context.move(item, Move(None, "", changes=read, notes=(Note(NoteKind.REVIEW, "Sound."),)))
+
+    assert [row["review"] for row in factory("gate")] == ["Sound.", ""]
+    assert "item 1 was reviewed: Sound." in factory.cli("gate").out

@@ -42,6 +42,7 @@ def _approve(context: Context, item: Item, seen: str | None, packs: bool) -> Don
 
 
 def reject(context: Context, number: int, reason: str, seen: str | None = None) -> Done:
+    """`seen` is the whole id of the head that the person read, if that may not be the present one."""
     note = Note(NoteKind.REJECTION, checked_text(reason, "reason"))
     with context.store.transaction():
         item = at_gate(context.store.items.get(number))

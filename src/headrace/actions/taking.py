@@ -53,9 +53,8 @@ def prepare(context: Context, item: Item, team: Team | None) -> Prepared:
     if folder := _folder_of(context, item):
         return Prepared(Path(folder.path), _reopen(context, item, Path(folder.path)))
     base, place = _base(context, item), _free_place(context, item)
-    start, pushed = item.head, _pushed(context, item)
-    if pushed and (start is None or context.repository(item.product).contains(pushed, start)):
-        start = pushed
+    pushed = _pushed(context, item)
+    start = pushed if pushed and _stands(item) else item.head
     folder = Folder(context.world.node, str(place), start or base.commit, base.name, base.commit)
     setup = context.product(item.product).setup
     # Setup runs what the branch holds, and here there is no sandbox around it.
@@ -71,8 +70,9 @@ def gather(context: Context, item: Item) -> HandWork:
     repository, base = context.repository(item.product), _base(context, item)
     folder = _folder_of(context, item)
     own, uncommitted = _sealed(context, item, folder) if folder else (None, [])
-    head = item.head
-    for other in filter(None, [_pushed(context, item), own]):
+    pushed = _pushed(context, item)
+    head = pushed if pushed and _stands(item) else item.head
+    for other in filter(None, [pushed, own]):
         head = other if head is None else _joined(context, item, head, other)
     added = head is not None and head != item.head and not repository.contains(base.commit, head)
     return HandWork(head if added else None, folder.path if folder else None, uncommitted)
@@ -121,6 +121,11 @@ def _joined(context: Context, item: Item, ours: str, theirs: str) -> str:
 def _pushed(context: Context, item: Item) -> str | None:
     """What a person has pushed to the branch, which they may have begun themselves."""
     return their_commits(context, item) if item.head else context.repository(item.product).upstream(item.branch)
+
+
+def _stands(item: Item) -> bool:
+    """Whoever pushed had all of our work before them, so theirs stands, even where they rewrote it."""
+    return item.head in (None, item.pushed)
 
 
 def _folder_of(context: Context, item: Item) -> Folder | None:

@@ -8,11 +8,13 @@ from headrace.actions import gate as actions
 from headrace.cli.frame import ITEM, ITEM_AT_HEAD, common_options, factory
 from headrace.cli.output import emit, emit_done, on_a_terminal, say, table
 from headrace.cli.patches import say_patch
+from headrace.model.admission import one_line
 from headrace.model.refusal import BadInput
 from headrace.model.verdict import command
 from headrace.reports import gate as reports
 from headrace.reports.shapes import shape
 
+REVIEW_SHOWN = 200  # characters
 HEADINGS = ("item", "product", "state", "head", "size", "checks", "cost", "conflicts", "title")
 
 
@@ -44,6 +46,8 @@ def _as_item(review: reports.Review) -> dict[str, object]:
 def _say_gate(reviews: list[reports.Review]) -> None:
     table(HEADINGS, map(_row, reviews), "Nothing is at the gate.")
     for review in reviews:
+        if review.review:
+            say(f"item {review.item.id} was reviewed: {one_line(review.review, REVIEW_SHOWN)}")
         if review.rest:
             say(f"item {review.item.id} leaves the rest to item {review.rest}")
         for proposal in review.follow_ups:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import PurePosixPath
 
 from headrace.context import Context
@@ -16,6 +16,8 @@ from headrace.model.refusal import Refusal
 from headrace.model.run import UNKNOWN_COST, RunKind
 from headrace.model.verdict import Kind, command
 from headrace.model.workflow import APPROVED, CANCELLED, DONE, GATE
+
+PAIRS_REMEMBERED = 2048
 
 
 @dataclass(frozen=True)
@@ -66,10 +68,9 @@ def review(context: Context, item: Item) -> Review:
 
 
 def reviews(context: Context, items: Sequence[Item]) -> list[Review]:
-    """Several at once, which tries each pair for a conflict only once."""
+    """Several at once, which reads each waiting change only once."""
     waiting, asks = at_the_gate(context), context.store.asks.open()
     changes = cache(lambda item: _changes(context, item))
-    clash = cache(lambda first, second: _clash(context, first, second, changes))
 
     def one(item: Item) -> Review:
         notes, changed = context.store.items.notes(item.id), changes(item)
@@ -84,7 +85,7 @@ def reviews(context: Context, items: Sequence[Item]) -> list[Review]:
             _last(notes, NoteKind.REVIEW) if item.head and item.reviewed == item.head else "",
             tuple(Proposal(ask.id, ask.title) for ask in asks if (ask.kind, ask.item) == (Kind.PROPOSAL, item.id)),
             rest.id if rest and rest.state != CANCELLED else None,
-            tuple(other.id for other in rivals if clash(*sorted((item, other), key=lambda each: each.id))),
+            tuple(other.id for other in rivals if _clash(context, item, other, changes)),
             came_back(item),
         )
 
@@ -132,9 +133,18 @@ def _clash(context: Context, first: Item, second: Item, changes: Callable[[Item]
     file_meets_folder = bool(ours & _folders(theirs) or theirs & _folders(ours))
     if not (first.head and second.head and (shared or file_meets_folder)):
         return False
-    merged = context.repository(first.product).merge(first.head, second.head, "Trial merge")
+    paths = _conflicting_paths(context, first.product, sorted((first.head, second.head)))
     # A conflict in any other file is between one of them and a newer base, which the other has merged in.
-    return isinstance(merged, Conflict) and (file_meets_folder or not shared.isdisjoint(merged.paths))
+    return bool(paths) and (file_meets_folder or not shared.isdisjoint(paths))
+
+
+def _conflicting_paths(context: Context, product: str, heads: list[str]) -> tuple[str, ...]:
+    """Remembered, since commits never change, and the board asks again after every approval."""
+    merges = context.cache.setdefault(
+        ("merges", product), lru_cache(PAIRS_REMEMBERED)(context.repository(product).merge)
+    )
+    merged = merges(*heads, "Trial merge")
+    return merged.paths if isinstance(merged, Conflict) else ()
 
 
 def _folders(paths: set[str]) -> set[str]:
