@@ -210,7 +210,7 @@ class Factory:
 
     def daemon(self, *flags):
         """`headrace up` in a process of its own, with its output on a pipe."""
-        self._hang_up()
+        self.hang_up()
         command = [sys.executable, "-m", "headrace", "--config", self.path, "up", *(flags or ["--no-board"])]
         process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
         self._cleanup.callback(lambda: (process.kill(), process.communicate()))
@@ -221,7 +221,7 @@ class Factory:
     def cli(self, *args):
         """Run a command in this process."""
         if args[0] == "up":
-            self._hang_up()
+            self.hang_up()
         out, err = io.StringIO(), io.StringIO()
         handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)}
         with redirect_stdout(out), redirect_stderr(err):
@@ -260,14 +260,14 @@ class Factory:
 
     # Cleaning up
 
-    def _hang_up(self):
+    def hang_up(self):
         if self._doorbell:
             self._doorbell.close()
         self._doorbell = None
 
     def close(self):
         self._cleanup.close()
-        self._hang_up()
+        self.hang_up()
         folders = list(Path(self.root, "state/runs").glob("*"))
         if folders:
             from headrace.context.world import Machine

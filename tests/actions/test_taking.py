@@ -28,7 +28,7 @@ def test_a_running_change_is_taken_mended_released_approved_and_landed(factory):
     factory.team(script=f"{work}; touch '{begun}'; {latch.wait}")
     number = factory.add()
     factory.run_until(begun.exists)
-    factory._hang_up()
+    factory.hang_up()
 
     folder = take(factory, number)
 

@@ -6,8 +6,8 @@ import click
 
 from headrace.actions import gate
 from headrace.cli.demo.agent import SOLUTIONS
-from headrace.cli.gate import say_patch
 from headrace.cli.output import say
+from headrace.cli.patches import say_patch
 from headrace.context import Context
 from headrace.model.item import Item
 from headrace.model.records import Entry
