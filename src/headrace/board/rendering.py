@@ -25,6 +25,7 @@ TEMPLATES = Environment(
 )
 TEMPLATES.filters.update(
     sentence=wording.sentence,
+    subject_parts=wording.subject_parts,
     tone=wording.tone,
     span=wording.span,
     dollars=wording.dollars,

@@ -9,6 +9,8 @@ from headrace.model.workflow import APPROVED, CHECKING, DONE, GATE, PARKED, PICK
 
 HIDDEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 COLOURS = re.compile(r"\x1b\[[0-9;]*m")
+# A reason may as well begin with a name, whose case must stay.
+OPENINGS = frozenset({"a", "an", "every", "is", "it", "item", "its", "no", "only", "team", "the", "this"})
 TONES = {
     **dict.fromkeys([PICKED_UP, CHECKING], "accent"),
     **dict.fromkeys([APPROVED, DONE], "good"),
@@ -26,8 +28,14 @@ def visible(text: str) -> str:
 def sentence(text: str) -> Markup:
     """A reason as a sentence of its own, with what it puts in backticks as code."""
     first = text.partition(" ")[0]
-    begun = text[:1].upper() + text[1:] if first in ("it", "its", "the", "a", "no", "every", "team", "is") else text
-    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(visible(begun))))
+    begun = text[:1].upper() + text[1:] if first in OPENINGS else text
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(visible(begun)))))
+
+
+def subject_parts(subject: str) -> tuple[str, str]:
+    """What a subject is called, and for a milestone's (`shop/"Add a cart"`) its product."""
+    product, slash, title = subject.partition('/"')
+    return (title.removesuffix('"'), product) if slash else (subject, "")
 
 
 def tone(state: str | None) -> str:

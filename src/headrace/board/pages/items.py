@@ -63,4 +63,5 @@ def item(context: Factory, number: Number) -> Response:
 @router.get("/why/{subject}")
 def reasons(context: Factory, subject: str) -> Response:
     page, found = Page(context), why(context, subject)
-    return page.show("why.html", subject=subject, reasons=found[:MOST_LINES], total=len(found))
+    known = {item.subject: item for item in context.store.items.unfinished()}
+    return page.show("why.html", subject=subject, items=known, reasons=found[:MOST_LINES], total=len(found))

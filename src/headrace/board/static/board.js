@@ -3,5 +3,4 @@ import "./comments.js";
 import "./ordering.js";
 import { watch } from "./live.js";
 
-document.querySelector(".top [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
 watch();

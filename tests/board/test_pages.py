@@ -1,0 +1,96 @@
+"""What the pages show, read without a browser."""
+
+import re
+from dataclasses import fields, replace
+
+import pytest
+
+from headrace.board.charts import charts
+from headrace.board.controls import controls
+from headrace.board.patches import MAX_LINES, read_patch
+from headrace.board.wording import sentence
+from headrace.model.ledger import Figures, Row
+from headrace.model.sighting import Session
+from headrace.model.verdict import command
+from tests.board.seeding import at_the_gate, placed
+
+PAGES = ("/", "/gate", "/workflow", "/items", "/fleet", "/products", "/products/shop", "/ledger", "/jobs", "/why/dev")
+STATES = ("ready", "checking", "failed/implement", "parked", "blocked/decision", "blocked/permission", "retired")
+
+
+def test_every_page_shows_an_empty_factory_and_stays_small_with_500_items(factory, api):
+    for path in PAGES:
+        api.get(path).raise_for_status()
+    assert "No work yet" in api.get("/").text
+    at_the_gate(factory)
+    with factory.store.transaction():
+        for number in range(499):
+            placed(factory, STATES[number % len(STATES)], need="Which?")
+
+    for path in (*PAGES, *(f"/items/{number}{tab}" for number in range(1, 9) for tab in ("", "/change"))):
+        assert len(api.get(path).raise_for_status().content) < 100_000, path
+    assert "Page 10 of 10" in api.get("/items?page=99").text
+    assert re.search(r"<b>145</b><span>healthy backlog", api.get("/").text)
+    assert "71 items" in api.get("/items?state=unroutable").text
+
+
+def test_a_session_that_is_not_ours_is_marked(api, monkeypatch):
+    session = Session(**{**dict.fromkeys(field.name for field in fields(Session)), "pid": 4242})
+    monkeypatch.setattr("headrace.reports.fleet.strangers", lambda _: [(session, "shop")])
+
+    assert re.search(r"Process 4242.*not ours", api.get("/fleet").text, re.DOTALL)
+
+
+def test_of_a_long_log_only_the_end_is_shown(factory, api):
+    factory.team(script="seq 200000")
+    factory.add()
+    factory.run_until(lambda: any(not run.live for run in factory.store.runs.of_item(1)))
+
+    shown = api.get(f"/api/runs/{factory.store.runs.of_item(1)[0].id}/transcript").json()
+
+    assert (shown["cut"], shown["lines"][0], shown["lines"][-1]) == (True, "199001", "200000")
+
+
+def patch_of(*lines, names="a/my app.py b/my app.py"):
+    return "\n".join([f"diff --git {names}", "index 1..2 100644", "--- a/x", "+++ b/x", "@@ -7,2 +7,2 @@", *lines, ""])
+
+
+def test_a_diff_is_numbered_and_highlighted_and_hides_nothing():
+    (file,) = read_patch(patch_of(" def f():", "--- gone", "+++ b/\u202e\r<x>", "\\ No newline at end of file")).files
+
+    assert file.path == "my app.py"
+    numbers = [(line.kind, line.old, line.new) for line in file.lines[1:]]
+    assert numbers == [("kept", 7, 7), ("removed", 8, None), ("added", None, 8), ("hunk", None, None)]
+    assert '<span class="t-keyword">def</span>' in file.lines[1].text
+    assert re.sub("</?span.*?>", "", str(file.lines[3].text)) == r"++ b/\u202e\r&lt;x&gt;"
+
+
+def test_a_diff_past_the_limits_says_how_much_is_left_out():
+    assert read_patch(patch_of(*["+x"] * MAX_LINES, names="a/x b/x")).left_out == 5
+    assert read_patch(patch_of("+" + "x" * 2**21, "+y")).left_out == 2
+
+
+def test_a_reason_shows_its_commands_as_code_and_all_else_as_text():
+    assert sentence("it is <b>. See `headrace why <1>`") == "It is &lt;b&gt;. See <code>headrace why &lt;1&gt;</code>"
+
+
+def test_a_control_carries_a_title_exactly():
+    title = "--publish 'it' \"now\""
+
+    assert controls(command("pull", "shop", "--", title))[0].body == {"title": title}
+
+
+@pytest.mark.parametrize("text", [None, "headrace doctor", "headrace approve 1", "git retry 1", "it's"])
+def test_a_command_that_needs_a_terminal_has_no_control(text):
+    assert controls(text) == []
+
+
+def test_a_chart_is_to_scale_and_breaks_where_the_scope_changes():
+    first = Row("2026-01-01", "fleet@1", ("shop",), 1, True, **{field.name: 0 for field in fields(Figures)})
+    rows = [replace(first, opened=5), replace(first, day="2026-01-02", scope="fleet@2", opened=20)]
+
+    chart = charts(rows)[0]
+
+    assert [bar.height for bar in chart.bars] == [25, 100]
+    (broken,) = chart.breaks
+    assert chart.bars[0].x < broken < chart.bars[1].x
