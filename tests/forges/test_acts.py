@@ -145,7 +145,8 @@ def test_each_steering_command_says_what_it_did_and_a_wrong_one_what_to_write(fa
 
 def test_questions_permissions_proposals_and_rejections_are_settled_by_comment(factory, shop):
     factory.team(
-        script='grep -q Postgres "$HEADRACE_PROMPT" || exec headrace report blocked --on decision --need Which --tried x\n'
+        script='grep -q Postgres "$HEADRACE_PROMPT" ||'
+        " exec headrace report blocked --on decision --need Which --tried x\n"
         'grep -q "You have permission" "$HEADRACE_PROMPT" ||'
         " exec headrace report blocked --on permission --need Network --tried x\n"
         f"{WRITES_A_FILE}; headrace report done --summary Built --follow-up 'Add tax'"

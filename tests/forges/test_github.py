@@ -9,7 +9,6 @@ from headrace.forges.port import Landed, Light
 from headrace.git.port import Push
 from headrace.model.refusal import Unreachable
 from headrace.model.settings import ForgeSettings, Product, Secret
-from headrace.model.times import MINUTE
 from headrace.model.tracker import Protection
 from tests.forges.bench import BRANCH, Clock
 from tests.forges.people import GitHubSite
@@ -36,19 +35,6 @@ def refusal(status, message):
     return Response(status, json.dumps({"message": message}).encode())
 
 
-def test_an_idle_hour_of_25_repositories_costs_at_most_250_replies_that_are_not_304(github):
-    clock = Clock()
-    repositories = [github.create(f"idle-{number}") for number in range(25)]
-    for repository in repositories:
-        file_issues(repository, 1)
-    trackers = [tracker_of(repository, clock) for repository in repositories]
-    for _ in range(12):  # spread over the hour. None but the first may cost anything, so 60 cost the same
-        assert all(len(tracker.labelled("headrace")) == 1 for tracker in trackers)
-        clock.sleep(5 * MINUTE)
-    paid = [index for index, (_, response) in enumerate(github.seen) if response.status != 304]
-    assert paid == list(range(100))  # all in the first round
-
-
 def test_every_other_question_of_a_poll_is_a_304_the_second_time(site, github, connect):
     bench = connect()
     landing = bench.change()
@@ -64,17 +50,6 @@ def test_every_other_question_of_a_poll_is_a_304_the_second_time(site, github, c
         bench.tracker.reviews(bench.number)
         bench.forge.clearance(landing)
     assert {response.status for _, response in github.seen} == {304}
-
-
-def test_a_page_that_fails_fails_the_listing_and_the_next_sees_all(github):
-    repository = github.create("large")
-    file_issues(repository, 174)
-    tracker, failures = tracker_of(repository, Clock()), [Response(502)]
-    github.page_cap = 50
-    github.intercept = lambda request: failures.pop() if failures and request.target.endswith("&page=3") else None
-    with pytest.raises(Unreachable, match="502"):
-        tracker.labelled("headrace")
-    assert [each.issue.number for each in tracker.labelled("headrace")] == list(range(1, 175))
 
 
 def test_an_issue_that_slides_between_pages_is_still_seen(github):

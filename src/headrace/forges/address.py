@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from headrace.config.repos import ALIASES, remote
 from headrace.model.refusal import BadInput
 from headrace.model.settings import Product
 
-SCP = re.compile(r"(?:[^/@]+@)?(?P<host>[^/:]+):(?!//)(?P<path>.+)")
 NAME = re.compile(r"(?!\.\.?$)[\w.-]+", re.ASCII)
-ALIASES = {"ssh.github.com": "github.com", "www.github.com": "github.com", "api.github.com": "github.com"}
+SITES = {**ALIASES, "api.github.com": "github.com"}
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,10 @@ class Place:
 
 def locate(product: Product) -> Address:
     """`forge.url` may name the server, its API or the repository's page. Without it, `repo` names all three."""
-    kind, remote = product.forge.kind, _place(product.repo)
-    server = remote if product.forge.url is None else _place(product.forge.url)
+    kind, repo = product.forge.kind, _place(product.repo)
+    server = repo if product.forge.url is None else _place(product.forge.url)
     if server is not None:
-        root, named = server.path, remote.path[-2:] if remote else ()
+        root, named = server.path, repo.path[-2:] if repo else ()
         if root[-2:] in (("api", "v1"), ("api", "v3")):
             root = root[:-2]
         elif not named or _same(root[-2:], named) or (kind == "github" and root):
@@ -59,21 +59,18 @@ def kind_of(repo: str) -> str:
 
 
 def _place(text: str) -> Place | None:
-    if scp := SCP.fullmatch(text):
-        text = f"ssh://{scp['host']}/{scp['path']}"
+    scheme = text.partition("://")[0].lower()
+    web = scheme in ("http", "https")
     try:
-        parts = urlsplit(text)
-        port = parts.port
+        there, port = remote(text), urlsplit(text).port if web else None
     except ValueError:
         return None
-    if not parts.hostname or parts.scheme == "file":
+    if there is None or not there.host:
         return None
-    web = parts.scheme in ("http", "https")
-    host = f"[{parts.hostname}]" if ":" in parts.hostname else ALIASES.get(parts.hostname, parts.hostname)
-    if web and port and (parts.scheme, port) not in (("http", 80), ("https", 443)):
+    host = f"[{there.host}]" if ":" in there.host else SITES.get(there.host, there.host)
+    if port and (scheme, port) not in (("http", 80), ("https", 443)):
         host = f"{host}:{port}"
-    path = parts.path.rstrip("/").removesuffix(".git")
-    return Place(parts.scheme if web else "https", host, tuple(filter(None, path.split("/"))))
+    return Place(scheme if web else "https", host, tuple(filter(None, there.path.split("/"))))
 
 
 def _same(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
