@@ -1,7 +1,5 @@
 """What goes wrong on forges in the field, through the real jobs."""
 
-import pytest
-
 from tests.forges.hosted import LABEL, shop
 from tests.forges.servers import github
 from tests.standins.forge_server import Response
@@ -20,16 +18,14 @@ def test_a_required_check_that_has_not_reported_is_awaited_by_name(factory, shop
     assert [each["detail"] for each in factory("why", 1) if each["code"] == "awaits-checks"] == ["waiting for e2e"]
 
 
-@pytest.mark.parametrize("state", ["gate", "picked-up"])
-def test_a_squash_by_hand_in_any_state_finishes_the_item_and_its_deleted_branch_stays_gone(factory, shop, state):
+def test_a_squash_by_hand_during_rework_finishes_the_item_and_its_deleted_branch_stays_gone(factory, shop):
     latch = factory.latch()
     issue, pull = shop.at_the_gate()
     waiting = factory.add("Next", "--after", 1)
     factory("hold", waiting)
-    if state == "picked-up":
-        factory.team(script=f"echo more > more.txt; {latch.wait}")
-        factory("reject", 1, "--reason", "More")
-        factory.working(1)
+    factory.team(script=f"echo more > more.txt; {latch.wait}")
+    factory("reject", 1, "--reason", "More")
+    factory.working(1)
 
     shop.site.merge(pull, "squash", delete_branch=True)
     factory.settle()

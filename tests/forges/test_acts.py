@@ -38,7 +38,6 @@ def test_inert_text_reads_the_same():
 
 def test_an_approval_is_for_the_head_as_it_stood_and_a_persons_commit_is_kept(factory, shop):
     issue, pull = shop.at_the_gate()
-    factory.configure(intake={"max_per_pass": 1})
     shop.site.comment(pull, "/headrace approve")
     shop.site.review(pull)
     theirs = shop.site.push("headrace/1", {"mine.txt": "by hand\n"})
@@ -141,6 +140,8 @@ def test_each_steering_command_says_what_it_did_and_a_wrong_one_what_to_write(fa
         assert said in shop.command(first, text)
     item = shop.item(first)
     assert (item.after, item.behind, item.taken, shop.notes(first, "tell")) == ((3,), (), True, ["Use\nblue."])
+    assert "Nothing was done" not in shop.command(first, "/headrace release")
+    assert not shop.item(first).taken
 
 
 def test_questions_permissions_proposals_and_rejections_are_settled_by_comment(factory, shop):

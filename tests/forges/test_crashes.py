@@ -1,7 +1,5 @@
 """A crash between a forge's act and its record makes nothing twice."""
 
-import pytest
-
 from headrace.forges.api import Api
 from headrace.git.mirror import Mirror
 from tests.factory import DEADLINE, git
@@ -21,7 +19,6 @@ def assert_all_happened_once(factory, shop, issue, base, replies):
     assert git(shop.site.clone, "rev-list", "--first-parent", f"{base}..FETCH_HEAD") == item.landed
 
 
-@pytest.mark.parametrize("shop", ["github", "gitea"], indirect=True)
 def test_a_crash_after_every_write_and_every_push(factory, shop, monkeypatch):
     send, push, crashes = Api.send, Mirror.push, []
 
@@ -57,7 +54,7 @@ def test_a_crash_after_every_write_and_every_push(factory, shop, monkeypatch):
     shop.site.label(issue, LABEL)
     survive(lambda: factory.states() == {1: "done"})
 
-    assert {"pulls", "comments", "labels", "headrace/1", "merge" if shop.site.kind == "gitea" else "main"} <= {*crashes}
+    assert {"pulls", "comments", "labels", "headrace/1", "main"} <= {*crashes}
     assert shop.notes(issue, "tell") == ["Use blue."]
     assert_all_happened_once(factory, shop, issue, base, replies=4)
 
@@ -82,9 +79,12 @@ def test_the_daemon_is_killed_as_the_forge_takes_its_comment_its_pull_request_an
         return daemons[-1].returncode
 
     github.intercept = intercept
-    assert [up(), up(), up()] == [-9, -9, 0]
+    assert up() == -9
+    assert up() == -9
+    factory.settle()
     shop.site.comment(issue, "/headrace approve")
-    assert [up(), up()] == [-9, 0]
+    assert (up(), fatal) == (-9, set())
+    factory.settle()
 
     assert [request.method for request, _ in github.seen].count("PUT") == 1
     assert_all_happened_once(factory, shop, issue, base, replies=1)

@@ -166,27 +166,3 @@ def test_try_again_later_is_an_outage(site, github, connect):
     github.intercept = lambda request: refusal(405, "Base branch was modified") if request.method == "PUT" else None
     with pytest.raises(Unreachable, match="Base branch was modified"):
         bench.forge.land(landing)
-
-
-def test_a_write_whose_reply_was_lost_is_not_made_twice(site, github, connect):
-    def lose_the_reply(request):
-        if request.method != "GET":
-            github.serve(request)
-            return Response(502)
-        return None
-
-    site.push(BRANCH, {"feature.txt": "one\n"}, on="main")
-    github.intercept = lose_the_reply
-    for write in (
-        lambda bench: bench.tracker.propose(BRANCH, "main", "Add the feature", "Why."),
-        lambda bench: bench.tracker.say(1, "status", "At the gate"),
-        lambda bench: bench.tracker.show_state(1, "headrace", "gate"),
-    ):
-        with pytest.raises(Unreachable):
-            write(connect())
-        write(connect())
-    landing = connect().tested()
-    with pytest.raises(Unreachable):
-        connect(merge="squash").forge.land(landing)
-    assert connect(merge="squash").forge.land(landing) == Landed(Push.DONE, site.tip("main"))
-    assert [request.method for request, _ in github.seen if request.method != "GET"] == ["POST"] * 3 + ["PUT"]

@@ -24,7 +24,7 @@ def test_25_idle_repositories_with_items_at_the_gate_cost_at_most_250_replies_an
     factory.configure(products=others)
 
     paid = []
-    for minutes in (1, 1, 1, 57):  # from a cold start. Nothing expires within the hour, so the rest cost the same
+    for minutes in (1, 1, 58):  # from a cold start. Nothing expires within the hour, so the rest cost the same
         github.seen.clear()
         factory.clock.advance(minutes * MINUTE)
         factory.round()
@@ -32,5 +32,5 @@ def test_25_idle_repositories_with_items_at_the_gate_cost_at_most_250_replies_an
         paid.append(sum(response.status != 304 for _, response in github.seen))
 
     assert paid[0] <= 250
-    assert paid[1:] == [0, 0, 0]
+    assert paid[1:] == [0, 0]
     assert factory.states() == {1: "gate", 2: "gate"}

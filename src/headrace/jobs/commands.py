@@ -19,7 +19,6 @@ MAX_NAMED = 100
 
 
 def obey(context: Context, item: Item, remark: Remark) -> Done:
-    """It touches only the store, so that one transaction can hold the act and the record that it was done."""
     if remark.verb not in VERBS:
         raise Refusal("no-such-command", f"That is no command. Write a new comment with one of: {', '.join(VERBS)}.")
     return VERBS[remark.verb](context, item, remark)

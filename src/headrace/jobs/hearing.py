@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from headrace.actions.done import Done
 from headrace.context import Context
 from headrace.forges.marks import inert
 from headrace.jobs.commands import is_early, obey
@@ -29,12 +30,13 @@ def hear(context: Context, item: Item, remarks: Iterable[Remark], tally: Pass) -
     for remark in unheard(context, item, remarks):
         speaker = context.acting_as(f"forge:{remark.author}")
         try:
+            done = _hand_back(speaker, item, remark)
             with context.store.transaction():
                 present = context.store.items.get(item.id)
                 if not unheard(context, present, [remark]) or (remark.trusted and is_early(context, present, remark)):
                     continue
                 _record(context, present, remark)
-                _act(speaker, present, remark)
+                _act(speaker, present, remark, done)
         except (Stale, Unreachable):
             raise
         except Refusal as refusal:  # which has undone all that the command began
@@ -58,14 +60,21 @@ def unheard(context: Context, item: Item, remarks: Iterable[Remark]) -> list[Rem
     return found
 
 
-def _act(context: Context, item: Item, remark: Remark) -> None:
+def _hand_back(context: Context, item: Item, remark: Remark) -> Done | None:
+    """The one command that runs git, so no transaction may hold it. To repeat it after a crash changes nothing."""
+    if remark.trusted and remark.verb == "release" and (present := context.store.items.get(item.id)).taken:
+        return obey(context, present, remark)
+    return None
+
+
+def _act(context: Context, item: Item, remark: Remark, done: Done | None) -> None:
     if not remark.trusted:
         detail = f"a command on #{remark.thread} by someone without write access"
         context.store.journal.about(item, "refused", "no-write-access", context.actor, detail)
     elif remark.verb is None:
         context.move(item, Move(None, "", notes=(Note(NoteKind.COMMENT, storable(remark.text)),)))
     else:
-        done = obey(context, item, remark)
+        done = done or obey(context, item, remark)
         if not remark.verdict:
             about = f"Item {done.subject}: " if done.subject.isdecimal() else ""
             _answer(context, item, remark, f"{about}{done.detail}.")

@@ -5,12 +5,13 @@ from headrace.context.links import is_hosted, unproposed
 from headrace.forges.port import Landed, Landing, Light
 from headrace.git.port import Push
 from headrace.jobs.branch_push import take_back_merge
+from headrace.jobs.check_runs import RUNNING
 from headrace.jobs.following import follow
 from headrace.jobs.job import Job, Pass
 from headrace.jobs.lookout import merged_by_hand
 from headrace.jobs.projection import FINAL_WORDS
 from headrace.jobs.pushes import new_commits
-from headrace.jobs.trials import RUNNING, Trying, merge_message
+from headrace.jobs.trials import Trying, merge_message
 from headrace.model.effects import FORGE
 from headrace.model.floor import Floor
 from headrace.model.gate import not_landable
