@@ -22,7 +22,7 @@ class History:
 
     def products(self, *names):
         """Products whose repositories nothing will look at."""
-        self.factory.configure(products={name: {"repo": f"https://git.invalid/{name}.git"} for name in names})
+        self.factory.configure(products={name: {"repo": f"file://{self.factory.root}/{name}.git"} for name in names})
 
     @property
     def today(self):

@@ -39,9 +39,9 @@ def service(kind: str | None, write: bool, force: bool) -> None:
         else:
             click.echo(made.text, nl=False)
             say(f"\n`headrace service --write` saves this as {made.path}", err=True)
-        needed = f"{', '.join(made.variables)} and any other variable" if made.variables else "any variable"
-        say(f"It reads {needed} that it needs from {made.secrets_file}", err=not write)
-        say("Write lines of NAME='value' there, and chmod 600 it.", err=not write)
+        say(f"It sees none of your shell's variables but PATH. It reads others from {made.secrets_file}", err=not write)
+        needed = f" The config uses {', '.join(made.variables)}." if made.variables else ""
+        say(f"Write lines of NAME='value' there, and chmod 600 it.{needed}", err=not write)
         if write:
             say("To start it:")
             for line in made.start:

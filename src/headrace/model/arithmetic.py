@@ -61,7 +61,7 @@ def arithmetic(record: Record) -> list[Sum]:
         (
             "run-unrecorded",
             "Every spawn has its record",
-            f"{spawned} in the journal, {started} records",
+            f"{spawned} in the journal, {started} on record",
             _unrecorded(record),
         ),
         ("open-mismatch", "Filed less finished is the change in open", _flow(record), _unaccounted(record)),
@@ -74,17 +74,21 @@ def arithmetic(record: Record) -> list[Sum]:
         (
             "spawned-in-pause",
             "No agent was spawned in a pause",
-            f"{len(agents)} agent runs, {len(record.pauses)} pauses",
+            f"{len(agents)} spawned, paused {_times(len(record.pauses))}",
             _in_a_pause(record, agents),
         ),
         (
             "spawned-for-dead",
             "No agent was spawned for a dead product",
-            f"{len(agents)} agent runs, {deaths} kills and archives",
+            f"{len(agents)} spawned, killed or archived {_times(deaths)}",
             _for_the_dead(record, agents),
         ),
     ]
     return [Sum(code, claim, working, tuple(dict.fromkeys(breaches))) for code, claim, working, breaches in sums]
+
+
+def _times(count: int) -> str:
+    return "once" if count == 1 else f"{count} times"
 
 
 def _reaped_unspawned(record: Record) -> Iterator[str]:
