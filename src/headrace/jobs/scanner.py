@@ -70,7 +70,8 @@ def _start_if_due(context: Context, scanner: Scanner, last: Run | None, scan: Sc
     store = context.store
     if last is not None and scan.command == scanner.command:
         due = scanner.cadence.next_after(last.started_at)
-        due = min(due, last.started_at + RETRY_FAILED) if scan.failed else due
+        if scan.failed or (scan.fault and store.products.base_commit(scanner.product) != last.commit):
+            due = min(due, last.started_at + RETRY_FAILED)  # it may have been mended
         if (left := due - context.clock.now()) > 0:
             tally.again(left)
             return
