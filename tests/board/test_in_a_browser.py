@@ -109,7 +109,7 @@ def test_a_page_keeps_the_head_it_showed_and_line_comments_reach_the_agent(facto
 
 
 def test_every_kind_in_the_inbox_is_settled_in_place(factory, link, page):
-    factory.product("site", roadmap=['Publish the "it\'s <here>" report'], deploy="true")
+    factory.product("site", roadmap=['Publish the "it\'s here" report'], deploy="true")
     asking = placed(factory, "blocked/permission", need="Add a dependency")
     placed(factory, "parked", failures=3)
     at_the_gate(factory, pack=("headrace.yaml",))
@@ -125,7 +125,7 @@ def test_every_kind_in_the_inbox_is_settled_in_place(factory, link, page):
     expect(page.locator("#proposal li")).to_have_count(1)
     said += [press(page, name) for name in ("Dismiss", "Deploy")]
 
-    words = ("granted", "triage", "approved", "<here>", "Add refunds", "Add coupons", "pulled the deploy")
+    words = ("granted", "triage", "approved", '"it\'s here"', "Add refunds", "dismissed", "pulled the deploy")
     assert [word for word, answer in zip(words, said, strict=True) if word not in answer] == []
     expect(page.get_by_role("heading", name="Nothing waits for you")).to_be_visible()
 

@@ -32,16 +32,7 @@ def status_of(context: Context) -> Status:
 
 
 def reviews_of(context: Context, items: Sequence[Item]) -> dict[int, gate.Review]:
-    """A review asks git about every change at the gate, so a live page uses it again until the gate changes."""
-    waiting = {item.id: item.version for item in gate.at_the_gate(context)}
-    checking = [run.id for run in context.store.runs.live() if run.item in waiting]
-    stamp = (waiting, checking, [ask.id for ask in context.store.asks.open()])
-    stamped, known = context.cache.get(("board", "reviews"), (None, {}))
-    found: dict[int, gate.Review] = dict(known) if stamped == stamp else {}
-    if missing := [item for item in items if item.id not in found or item.id not in waiting]:
-        found |= {review.item.id: review for review in gate.reviews(context, missing)}
-    context.cache["board", "reviews"] = (stamp, found)
-    return found
+    return {review.item.id: review for review in gate.reviews(context, items)}
 
 
 def plan_of(context: Context, product: str) -> Plan:

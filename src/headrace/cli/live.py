@@ -1,25 +1,32 @@
 """The live view of `headrace up` on a terminal: the journal scrolls, and the floor stays beneath it."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console, Group
 from rich.live import Live
-from rich.table import Table
+from rich.rule import Rule
+from rich.style import Style
 from rich.text import Text
 
 from headrace.cli.output import plain
 from headrace.cli.watching import JournalLines
 from headrace.context import Context
+from headrace.model.floor import Floor
+from headrace.model.item import Item
 from headrace.model.standing import waits_of
 from headrace.model.times import spell
+from headrace.model.verdict import Kind
+from headrace.reports.inbox import Waiting, inbox
 
 ROWS = 12
-REDRAW_EVERY = 0.25
+ROOM_FOR_WAITS = 100  # columns
+SOONEST, LATEST = 0.25, 10.0  # seconds between redraws: while things happen, and while only the ages change
 COLOURS = {
     "picked-up": "cyan",
     "checking": "cyan",
-    "gate": "green",
+    "gate": "magenta",
     "approved": "green",
     "failed": "red",
     "parked": "red",
@@ -28,30 +35,63 @@ COLOURS = {
 
 
 @contextmanager
-def live_view(lines: JournalLines) -> Iterator[Callable[[Context], None]]:
-    drawn_at = 0.0
+def live_view(lines: JournalLines, link: str | None = None) -> Iterator[Callable[[Context], None]]:
+    drawn_at, drawn_line = -math.inf, None
     with Live(console=Console(highlight=False), auto_refresh=False, transient=True) as live:
 
         def on_step(context: Context) -> None:
-            nonlocal drawn_at
-            for text in lines.new(context):
-                live.console.print(Text(plain(text), "dim"), no_wrap=True, overflow="ellipsis")
-            if context.clock.awake() - drawn_at >= REDRAW_EVERY:
-                drawn_at = context.clock.awake()
-                live.update(_floor(context), refresh=True)
+            nonlocal drawn_at, drawn_line
+            if new := [Text(plain(text), "dim") for text in lines.new(context)]:
+                live.console.print(Text("\n").join(new), no_wrap=True, overflow="ellipsis")
+            if context.clock.awake() - drawn_at >= (LATEST if lines.seen == drawn_line else SOONEST):
+                drawn_at, drawn_line = context.clock.awake(), lines.seen
+                live.update(floor_view(context, live.console, link), refresh=True)
 
         yield on_step
 
 
-def _floor(context: Context) -> Group:
+def floor_view(context: Context, console: Console, link: str | None) -> Group:
+    """Live runs come first, then what waits for a person. It takes at most half of the screen."""
     floor = context.store.floor()
-    items = sorted(floor.unfinished, key=lambda item: floor.run_of(item) is None)
-    table = Table(box=None, pad_edge=False, show_header=bool(items))
-    for heading in ("item", "product", "state", "for", "waits", "title"):
-        table.add_column(heading, no_wrap=True, max_width=50)
-    for item in items[:ROWS]:
-        state = Text(item.state, COLOURS.get(item.state.partition("/")[0], ""))
-        waits = ", ".join(wait.code for wait in waits_of(item, floor))
-        table.add_row(item.subject, item.product, state, spell(floor.now - item.since), waits, Text(plain(item.title)))
-    more = f", {len(items) - ROWS} not shown" if len(items) > ROWS else ""
-    return Group(Text(), table, Text(f"{len(floor.runs)} live runs, {len(items)} unfinished items{more}", "bold"))
+    waiting = inbox(context, floor)
+    yours = {entry.item for entry in waiting}
+    items = sorted(floor.unfinished, key=lambda item: (floor.run_of(item) is None, item.id not in yours))
+    shown = items[: max(1, min(ROWS, console.height // 2 - 4))]
+    lines = _rows(shown, floor, console.width >= ROOM_FOR_WAITS)
+    if len(items) > len(shown):
+        lines.append(Text(f"and {len(items) - len(shown)} more", "dim"))
+    lines.append(_summary(floor, waiting, link))
+    for line in lines:
+        line.truncate(console.width, overflow="ellipsis")
+    return Group(Rule(style="dim"), *lines)
+
+
+def _rows(items: list[Item], floor: Floor, with_waits: bool) -> list[Text]:
+    """Only the title, which comes last, is ever cut short."""
+    rows = [
+        [
+            Text(f"#{item.id}", "bold"),
+            *([Text(item.product)] if len(floor.config.products) > 1 else []),
+            Text(item.state, COLOURS.get(item.state.partition("/")[0], "")),
+            Text(spell(floor.now - item.since), "dim"),
+            *([Text(", ".join(wait.code for wait in waits_of(item, floor)), "dim")] if with_waits else []),
+        ]
+        for item in items
+    ]
+    for column in zip(*rows, strict=True):
+        width = max(cell.cell_len for cell in column)
+        for cell in column:
+            cell.align("left", width)
+    return [Text("  ").join([*row, Text(plain(item.title))]) for row, item in zip(rows, items, strict=True)]
+
+
+def _summary(floor: Floor, waiting: list[Waiting], link: str | None) -> Text:
+    troubled = any(entry.kind in (Kind.FAULT, Kind.OVERDUE) for entry in waiting)
+    parts = [Text(f"{len(floor.runs)} running"), Text(f"{len(floor.unfinished)} open")]
+    if floor.paused():
+        parts.append(Text("paused", "yellow"))
+    if waiting:
+        parts.append(Text(f"{len(waiting)} waiting for you", "bold red" if troubled else "bold yellow"))
+    if link:
+        parts.append(Text(link.partition("?")[0], Style(link=link, underline=True)))
+    return Text(" · ").join(parts)

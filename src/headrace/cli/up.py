@@ -66,7 +66,7 @@ def up(until_idle: bool, dry_run: bool, no_board: bool, port: int | None) -> int
         if sys.stdout.isatty() and not wants_json():
             from headrace.cli.live import live_view
 
-            daemon.run(until_idle=until_idle, on_step=stack.enter_context(live_view(lines)))
+            daemon.run(until_idle=until_idle, on_step=stack.enter_context(live_view(lines, link)))
         else:
             daemon.run(until_idle=until_idle, on_step=lines.print_new)
     lines.print_new(daemon.context)

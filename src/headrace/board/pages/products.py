@@ -32,7 +32,7 @@ def product(context: Factory, name: str) -> Response:
         plan=plan,
         floor=store.floor(),
         lines=[(milestone, latest.get(plan.source_key(milestone))) for milestone in milestones],
-        reasons=[reason for reason in store.reasons.all() if reason.subject == name],
+        reasons=[reason for reason in store.reasons.about(name) if reason.detail not in plan.roadmap.notes],
         decisions=[each for each in store.products.decision_log() if each.product == name][-MOST_DECISIONS:],
     )
 
