@@ -10,6 +10,7 @@ from headrace.context.world import World
 from headrace.model.item import Item
 from headrace.model.refusal import Refusal, Unreachable
 from headrace.model.settings import Product, Team
+from headrace.model.spelling import closest
 from headrace.model.times import MINUTE
 from headrace.model.verdict import Move
 from headrace.store import Store
@@ -127,9 +128,5 @@ class Context:
 
 
 def _unknown(what: str, name: str, known: list[str]) -> str:
-    from difflib import get_close_matches
-
-    near = get_close_matches(name, known, 1)
-    return f"There is no {what} {name!r}. " + (
-        f"Did you mean {near[0]}?" if near else f"There are: {', '.join(known)}."
-    )
+    near = closest(name, known)
+    return f"There is no {what} {name!r}. " + (f"Did you mean {near}?" if near else f"There are: {', '.join(known)}.")

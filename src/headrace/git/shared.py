@@ -87,8 +87,11 @@ class SharedMirror(Mirror):
         with self._scratch() as scratch:
             with (scratch / "parcel").open("wb") as file:
                 file.writelines(self._parcels.pieces(commit))
-            self.fetch()  # for the base that the parcel leaves out
-            parcel.unwrap(self._git, scratch / "parcel")
+            try:
+                parcel.unwrap(self._git, scratch / "parcel")
+            except Refusal:
+                self.fetch()  # for the base that the parcel leaves out
+                parcel.unwrap(self._git, scratch / "parcel")
         return True
 
     def _base(self) -> str | None:

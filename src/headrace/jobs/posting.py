@@ -5,11 +5,11 @@ from headrace.jobs.job import Job
 
 CLAIMS = "dev-claim-loop"
 # These work on a node's own processes and disk. Any other job is safe by default, since it runs one at a time.
-EVERYWHERE = frozenset({CLAIMS, "keeper", "housekeeper", "roll-call", "homecoming"})
+EVERYWHERE = frozenset({CLAIMS, "keeper", "housekeeper", "roll-call", "homecoming", "scanner"})
 
 
 def everywhere(job: Job) -> bool:
-    return job.name in EVERYWHERE
+    return job.name.partition(":")[0] in EVERYWHERE
 
 
 def posted_here(job: Job, context: Context) -> bool:

@@ -28,10 +28,6 @@ class Outbox:
         clause = f"WHERE {AT_THE_FRONT} AND due_at <= :now ORDER BY id LIMIT {BATCH}"
         return self.table.select(clause, now=self.clock.now())
 
-    def next_due(self) -> float | None:
-        due: float | None = self.database.value(f"SELECT min(due_at) AS value FROM outbox WHERE {AT_THE_FRONT}")
-        return due
-
     def failing(self) -> list[Effect]:
         return self.table.select("WHERE attempts > 0 ORDER BY id")
 
