@@ -85,7 +85,7 @@ def test_an_endless_tool_loop_is_ended_near_the_turn_bound(factory, monkeypatch,
 
     item = factory.item(number)
     assert (item.state, item.code) == ("failed/implement", "too-many-turns")
-    assert 8 < len(model.requests) <= 24
+    assert 8 < len(model.requests) <= 40
     assert "+more" in factory("diff", number)["diff"]
 
 

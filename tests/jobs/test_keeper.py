@@ -2,8 +2,9 @@
 
 import shutil
 import subprocess
+import time
 
-from headrace.model.times import DAY
+from headrace.model.times import DAY, HOUR
 from tests.agents.staffing import prints, replay_team
 from tests.agents.streams import SESSION, Claude
 
@@ -60,6 +61,32 @@ def test_a_sandbox_that_cannot_be_had_runs_nothing_and_is_one_fault(factory, mon
     assert factory.events("spawned") == []
     assert [(entry["subject"], entry["code"]) for entry in factory("inbox")] == [("dev", "no-sandbox")]
     assert all("no-sandbox" in factory.why(number) for number in numbers)
+
+
+def test_a_team_starts_runs_only_within_its_hours(factory):
+    factory.product()
+    opens, closes = (time.strftime("%H:%M", time.localtime(factory.clock.now() + n * HOUR)) for n in (3, 8))
+    factory.team(hours=f"{opens}-{closes}")
+    number = factory.add()
+
+    factory.settle()
+    assert "out-of-hours" in factory.why(number)
+
+    factory.clock.advance(5 * HOUR)
+    factory.settle()
+    assert factory.item(number).state == "gate"
+
+
+def test_a_run_that_fills_its_log_is_ended_and_its_work_is_kept(factory):
+    shop = factory.product()
+    factory.team(script="touch half; yes")
+    factory.configure(limits={"log_size": "1MB"})
+    number = factory.add()
+
+    factory.settle()
+
+    assert (factory.item(number).state, factory.item(number).code) == ("failed/implement", "log-full")
+    assert "half" in shop.files("headrace/1")
 
 
 def test_a_conversation_that_cannot_be_reopened_starts_afresh_at_no_charge(factory, monkeypatch):

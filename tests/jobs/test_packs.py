@@ -29,6 +29,17 @@ def test_a_pack_may_mend_a_red_base_and_its_evidence_says_so(factory):
     assert factory.item(number).state == "gate"
 
 
+def test_a_config_further_down_is_tried_and_its_failure_is_shown(factory):
+    factory.product()
+    factory.team(script="mkdir example; echo 'version: 1' > example/headrace.yaml")
+    number = factory.add()
+
+    factory.settle()
+
+    assert factory.item(number).state == "gate"
+    assert "check and dry run of example/headrace.yaml: FAILED" in factory.cli("pack", "show", number).out
+
+
 def test_an_ordinary_change_is_no_pack(factory):
     factory.product()
     number = factory.add()

@@ -34,7 +34,7 @@ def list_() -> None:
 @common_options
 def show(number: int) -> None:
     """A pack's evidence and its diff."""
-    from headrace.cli.gate import say_patch
+    from headrace.cli.patches import say_patch
     from headrace.reports import packs
 
     shown = packs.pack(factory(), number)

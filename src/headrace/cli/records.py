@@ -93,7 +93,7 @@ def fleet() -> None:
             each.pid,
             each.since and spell(now - each.since),
             each.turns or None,
-            each.cost and f"{'~' * each.estimated}${each.cost:.2f}",
+            each.cost and f"{'~' * each.estimated}${max(each.cost, 0.01):.2f}",
             each.state,
         )
         for each in seen

@@ -76,17 +76,16 @@ class Keeper(Job):
 
     def _tend(self, context: Context, run: Run, sighting: Sighting, tally: Pass) -> None:
         reading = self._read(context, run, ended=False)
-        limits, watched, recent_turns = context.config.limits, self.watched.get(run.id), 0
-        if watched and watched.watch:
-            recent_turns = watched.pace.turns_within(limits.turns_window, sighting.working_for, reading.turns)
-            tally.again(next_look(reading, recent_turns, limits))
+        limits, watched = context.config.limits, self.watched.get(run.id) or Watched(None)
         if run.reaped:
             context.runner.stop(run.id)
-        elif why := _unwanted(context, run) or reap(run, sighting, reading, recent_turns, limits):
+        elif why := _unwanted(context, run) or reap(run, sighting, reading, watched.pace, limits):
             self._reap(context, run, why, reading)
             tally.count("reaped")
         elif (reading.turns, reading.tokens) != (run.turns, run.tokens):
             self._note_progress(context, run, reading)
+        if watched.watch:
+            tally.again(next_look(reading, watched.pace, limits))
 
     def _reap(self, context: Context, run: Run, why: Wait, reading: Reading) -> None:
         store = context.store

@@ -1,5 +1,6 @@
 """Validating an apply pack on fresh clones: the checks before, the checks after, and a trial of the config."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from headrace.runner.port import Launch, Stream
 from headrace.store.packs import keep_evidence
 
 EXCERPT = 4000
+MOST_CONFIGS = 5
 
 
 def validate(trying: Trying, after: Trial) -> Verdict | None:
@@ -32,12 +34,15 @@ def validate(trying: Trying, after: Trial) -> Verdict | None:
         if wait := _run(trying, before):
             return wait
         exhibits += [_exhibit(context, "checks before", before), _exhibit(context, "checks after", after)]
-    for config in _configs(context, trying.item, after.commit):
+    ours = _configs(context, trying.item, after)
+    # One further down may be an example or a test's, so it is tried and shown, and may fail.
+    others = _present(context, after, (path for path in trying.item.pack if Path(path).name in FILE_NAMES))
+    for config in list(dict.fromkeys([*ours, *others]))[:MOST_CONFIGS]:
         trial = _trial(context, replace(after, recipe=f"config {config}"))
         if wait := _run(trying, trial, config):
             return wait
         exhibits.append(_exhibit(context, f"check and dry run of {config}", trial))
-        if not exhibits[-1].passed:
+        if config in ours and not exhibits[-1].passed:
             note = Note(NoteKind.CHECKS, f"`headrace pack try {config}` failed:\n{exhibits[-1].output}")
             return rework(trying.item, "check", "checks-failed", f"{config} is not valid", note, trying.floor)
     keep_evidence(context.store.memos, trying.item, Evidence(after.head, after.base, tuple(exhibits)))
@@ -75,8 +80,8 @@ def _trying_config(context: Context, item: Item, launch: Launch, config: str) ->
     )
 
 
-def _configs(context: Context, item: Item, commit: str) -> list[str]:
-    """The configs in the repository that the pack bears on, by changing them or a prompt template."""
+def _configs(context: Context, item: Item, after: Trial) -> list[str]:
+    """The factory's configs in the repository that the pack bears on, by changing them or a prompt template."""
     roots = (Path(context.product(item.product).repo), context.config.path.parent)
 
     def in_repository(*files: Path) -> set[str]:
@@ -84,8 +89,11 @@ def _configs(context: Context, item: Item, commit: str) -> list[str]:
 
     configs = {*FILE_NAMES, *in_repository(context.config.path)}
     templates = in_repository(*(team.prompt for team in context.config.teams.values() if team.prompt))
-    touched = configs if templates.intersection(item.pack) else configs.intersection(item.pack)
-    return sorted(path for path in touched if context.repository(item.product).blob(commit, path))
+    return _present(context, after, configs if templates.intersection(item.pack) else configs.intersection(item.pack))
+
+
+def _present(context: Context, trial: Trial, paths: Iterable[str]) -> list[str]:
+    return sorted(path for path in paths if context.repository(trial.product).blob(trial.commit, path))
 
 
 def _exhibit(context: Context, name: str, trial: Trial) -> Exhibit:

@@ -64,6 +64,8 @@ def _failure(item: Item, result: Result) -> Move | None:
     log = [Note(NoteKind.FAILURE, f"The end of the log:\n{result.output}")] if result.output else []
     if ending.exit is Exit.SETUP_FAILED:
         return fail("setup", "setup-failed", ending.detail, *log)
+    if ending.exit is Exit.LOG_FULL:
+        return fail(item.stage, "log-full", f"{ending.detail}. The bound is limits.log_size", *log)
     if run.reaped not in (None, HANGING):
         return fail(item.stage, run.reaped or "", run.detail, *log)
     if reading.condition is Condition.OVER_BUDGET:

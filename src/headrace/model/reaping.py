@@ -26,6 +26,15 @@ class Pace:
     """A run's turns over time, as far back as the window reaches."""
 
     samples: deque[tuple[float, int]] = field(default_factory=deque)
+    finished: tuple[float, int] | None = None  # when its last result was first seen, and after how many turns
+
+    def lingered(self, at: float, reading: Reading) -> float:
+        """Seconds since its result. Silence would not do: what it left running may print for ever."""
+        if reading.condition is not Condition.FINISHED:
+            self.finished = None
+        elif self.finished is None or self.finished[1] != reading.turns:
+            self.finished = (at, reading.turns)
+        return at - self.finished[0] if self.finished else 0.0
 
     def turns_within(self, window: float, at: float, turns: int) -> int:
         if not self.samples:
@@ -35,7 +44,11 @@ class Pace:
             self.samples.append((at, turns))
         while len(self.samples) > 1 and self.samples[1][0] <= at - window:
             self.samples.popleft()
-        return turns - self.samples[0][1]
+        return self.recent_turns
+
+    @property
+    def recent_turns(self) -> int:
+        return self.samples[-1][1] - self.samples[0][1] if self.samples else 0
 
 
 def counts(run: Run, item: Item | None) -> bool:
@@ -43,7 +56,7 @@ def counts(run: Run, item: Item | None) -> bool:
     return item is None or item.run == run.id
 
 
-def reap(run: Run, sighting: Sighting, reading: Reading, recent_turns: int, limits: Limits) -> Wait | None:
+def reap(run: Run, sighting: Sighting, reading: Reading, pace: Pace, limits: Limits) -> Wait | None:
     """Why a run whose result counts should be ended now."""
     if sighting.phase not in (Phase.WORKING, Phase.ORPHANED):
         return None
@@ -51,12 +64,17 @@ def reap(run: Run, sighting: Sighting, reading: Reading, recent_turns: int, limi
         return Wait("run-time", f"it ran for {spell(limits.run_time)}, and no supervisor was left to end it")
     if run.kind is not RunKind.AGENT:
         return None
+    if pace.lingered(sighting.working_for, reading) > HANGING_GRACE:
+        return Wait(HANGING, "it gave its result and did not exit")
+    if reading.condition is Condition.FINISHED:
+        return None
+    recent_turns = pace.turns_within(limits.turns_window, sighting.working_for, reading.turns)
     return _fault(reading) or _past_a_bound(reading, recent_turns, limits) or _stalled(run, sighting, reading, limits)
 
 
-def next_look(reading: Reading, recent_turns: int, limits: Limits) -> float:
+def next_look(reading: Reading, pace: Pace, limits: Limits) -> float:
     """Seconds until a run could pass a bound, so that the fastest loop is still ended close to it."""
-    turns_left = float(limits.turns - recent_turns)
+    turns_left = float(limits.turns - pace.recent_turns)
     if limits.cost_per_run is not None and reading.cost and reading.turns:
         turns_left = min(turns_left, (limits.cost_per_run - reading.cost) * reading.turns / reading.cost)
     return min(max(turns_left / FASTEST_PACE, LOOK_SOONEST), LOOK_EVERY)
@@ -77,8 +95,6 @@ def _fault(reading: Reading) -> Wait | None:
 
 
 def _past_a_bound(reading: Reading, recent_turns: int, limits: Limits) -> Wait | None:
-    if reading.condition is Condition.FINISHED:
-        return None
     if recent_turns > limits.turns:
         return Wait("too-many-turns", f"it took more than {limits.turns} turns in {spell(limits.turns_window)}")
     if limits.cost_per_run is not None and (reading.cost or 0) > limits.cost_per_run:
@@ -87,8 +103,6 @@ def _past_a_bound(reading: Reading, recent_turns: int, limits: Limits) -> Wait |
 
 
 def _stalled(run: Run, sighting: Sighting, reading: Reading, limits: Limits) -> Wait | None:
-    if reading.condition is Condition.FINISHED:
-        return Wait(HANGING, "it gave its result and did not exit") if sighting.silent_for > HANGING_GRACE else None
     if run.resumes and (reading.condition is Condition.RESUMING or not sighting.spoke):
         stuck = sighting.working_for > limits.resuming
         return Wait(STUCK_RESUMING, f"it was still resuming after {spell(limits.resuming)}") if stuck else None

@@ -29,7 +29,7 @@ class Seen:
 def fleet(context: Context) -> list[Seen]:
     ours = [_ours(context, run) for run in context.store.runs.live()]
     return ours + [
-        Seen(None, None, product, session.pid, False, "no-record" if session.marker else "not-ours")
+        Seen(None, None, product, session.pid, False, "no-record" if session.marker and product else "not-ours")
         for session, product in strangers(context)
     ]
 
