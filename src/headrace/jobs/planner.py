@@ -25,15 +25,16 @@ class Planner(Job):
     def run_once(self, context: Context) -> Pass:
         tally = Pass()
         candidates: dict[str, list[Filing]] = {}
+        unfinished = context.store.items.unfinished()
         for product in context.config.products.values():
             if product.roadmap is not None:
                 with tally.minding(product.name):
-                    candidates[product.name] = self._read(context, offer(context, product.name), tally)
+                    candidates[product.name] = self._read(context, offer(context, product.name), unfinished, tally)
         if any(candidates.values()):
             self._refill(context, candidates, tally)
         return tally
 
-    def _read(self, context: Context, offered: Offer, tally: Pass) -> list[Filing]:
+    def _read(self, context: Context, offered: Offer, unfinished: list[Item], tally: Pass) -> list[Filing]:
         log_skips(context, offered)
         plan = offered.plan
         if context.store.products.status(plan.product) is not Status.LIVE:
@@ -47,7 +48,7 @@ class Planner(Job):
             elif wait.kind and wait not in cancelled_predecessors:
                 cancelled_predecessors.add(wait)
                 tally.wait(plan.subject(milestone), wait)
-        self._follow_lines(context, offered, tally)
+        self._follow_lines(context, offered, unfinished, tally)
         return offered.filings
 
     def _refill(self, context: Context, candidates: dict[str, list[Filing]], tally: Pass) -> None:
@@ -64,9 +65,9 @@ class Planner(Job):
             if filings and (wait := no_refill(product, floor)):
                 tally.wait(product, wait)
 
-    def _follow_lines(self, context: Context, offered: Offer, tally: Pass) -> None:
+    def _follow_lines(self, context: Context, offered: Offer, unfinished: list[Item], tally: Pass) -> None:
         plan = offered.plan
-        for item in context.store.items.unfinished():
+        for item in unfinished:
             if item.product == plan.product and item.milestone and not item.landing:
                 milestone = plan.by_source_key.get(item.milestone)
                 closed = milestone is None or milestone.status in (Mark.DONE, Mark.STRUCK)

@@ -6,6 +6,7 @@ from headrace import roadmap
 from headrace.context import Base, Context
 from headrace.context.branches import protected_paths
 from headrace.context.plans import plan_at, roadmap_bytes, roadmap_file
+from headrace.forges.marks import inert
 from headrace.git.port import Conflict
 from headrace.jobs.briefing import conflict_note
 from headrace.jobs.check_runs import RUNNING, check_run, start_check
@@ -13,7 +14,7 @@ from headrace.jobs.job import Pass
 from headrace.jobs.spawning import author_of
 from headrace.model.checks import Proof, proof, recipe, red_runs
 from headrace.model.floor import Floor
-from headrace.model.item import Item
+from headrace.model.item import Item, Source
 from headrace.model.note import Note, NoteKind
 from headrace.model.refusal import Refusal
 from headrace.model.run import Run, Trial
@@ -136,7 +137,9 @@ class Trying:
 
 
 def merge_message(item: Item) -> str:
-    return f"{item.title}\n\nHeadrace-Item: {item.id}"
+    # A forge obeys "fixes #1" in a commit, and an agent's title is not a person's word.
+    title = inert(item.title) if item.source is Source.AGENT else item.title
+    return f"{title}\n\nHeadrace-Item: {item.id}"
 
 
 def evidence(context: Context, run: Run) -> Note:
