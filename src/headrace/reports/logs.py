@@ -21,9 +21,8 @@ def heading(run: Run) -> str:
 def transcript(context: Context, run: Run, *, follow: bool = False) -> Iterator[str]:
     """Its lines, readable. With `follow`, until the run has ended."""
     if run.node != context.world.node:
-        yield f"Its log is on node {run.node}."
-        return
-    if not run.live and context.runner.look(run.id).phase is Phase.UNSTARTED:
+        yield f"The whole log is on node {run.node}."
+    elif not run.live and context.runner.look(run.id).phase is Phase.UNSTARTED:
         yield "Its log has been removed."
         return
     team = context.config.teams.get(run.team or "")
