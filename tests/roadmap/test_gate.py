@@ -84,7 +84,7 @@ def test_the_words_that_decided_are_given():
     assert gates("- [ ] Write the changelog, then tag v1.2") == {"Write the changelog, then tag v1.2": "tag v1.2"}
 
 
-@pytest.mark.parametrize("title", ["发布到 App Store", "Добавить поиск", "Dodaj wyszukiwarkę", "Julkaise sovellus"])
+@pytest.mark.parametrize("title", ["发布到应用商店", "Добавить поиск", "Dodaj wyszukiwarkę", "Julkaise sovellus"])
 def test_a_language_that_it_cannot_read_is_not_assumed_safe(title):
     assert "cannot read" in is_gated(title)
 
@@ -97,8 +97,8 @@ def test_a_product_adds_globs_and_phrases():
 
 
 def test_a_launch_heading_gates_what_does_not_plainly_build():
-    text = "## Phase 4: Launch\n- [ ] Newsletter\n- [ ] Add a footer\n## Release 2.0\n- [ ] Dark mode"
-    assert gates(text) == {"Newsletter": 'under "Phase 4: Launch"'}
+    text = "## Phase 4: Launch\n- [ ] Day one\n- [ ] Add a footer\n## Release 2.0\n- [ ] Dark mode"
+    assert gates(text) == {"Day one": 'under "Phase 4: Launch"'}
 
 
 def test_children_inherit_the_gate_unless_they_are_marked():

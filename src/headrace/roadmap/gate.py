@@ -2,13 +2,15 @@
 
 A title is cut into clauses, and what a clause opens with decides how it is read. "Publish to PyPI" opens with an act.
 "Publish command" opens with the name of a thing. "Add a publish command" opens with building, and is read no further.
+A clause that opens with neither is in doubt, and one word from the world outside is enough to gate it: "Gradual
+rollout". Only the name of a thing to build clears it again: "Rollout dashboard".
 """
 
 import re
 import unicodedata
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, lru_cache
 
 from headrace.roadmap import vocabulary
 from headrace.roadmap.language import unreadable
@@ -23,6 +25,7 @@ _PREAMBLE = re.compile(
     r"(?:need to|should|must|will)|soft|hard|re(?=-))\b(?! delete))*"
 )
 _QUOTED = re.compile(r'"[^"]{1,80}"|\u201c[^\u201d]{1,80}\u201d')
+_WORDS = re.compile(r"[a-z]+")
 _MAX_CLAUSE = 240
 
 
@@ -34,11 +37,15 @@ def is_gated(title: str, gated: Sequence[str] = ()) -> str:
             return pattern
     building = False
     for clause in _clauses(text):
-        if _pattern(vocabulary.ACTS).match(clause) or not _pattern(vocabulary.BUILDING).match(clause):
-            if words := _act(clause) or (not building and _sign(clause)):
-                return words
-        else:
+        if act := _pattern(vocabulary.ACTS).match(clause):
+            if not _pattern(vocabulary.MACHINERY).match(clause, act.end() + 1):
+                return act[0]
+        elif _pattern(vocabulary.BUILDING).match(clause):
             building = True  # what follows describes the thing built, unless it opens with an act of its own
+        elif words := _outward(clause, building=building):
+            return words
+    if price := _price(text):
+        return price
     return "" if not (sample := unreadable(title)) else f'a language that the gate cannot read ("{sample}")'
 
 
@@ -48,7 +55,7 @@ def builds(title: str) -> bool:
 
 
 def is_launch_heading(title: str) -> bool:
-    """Whether a heading makes a bare "Homebrew" or "Newsletter" beneath it an outward step."""
+    """Whether a heading makes a bare "Demo video" or "Discord" beneath it an outward step."""
     return any(_pattern(vocabulary.LAUNCH_HEADING).fullmatch(clause) for clause in _clauses(fold(title)))
 
 
@@ -75,16 +82,29 @@ def _clauses(text: str) -> list[str]:
     return clauses
 
 
-def _act(clause: str) -> str:
-    if act := _pattern(vocabulary.ACTS).match(clause):
-        return "" if _pattern(vocabulary.MACHINERY).match(clause, act.end() + 1) else act[0]
-    verb = _pattern(vocabulary.OUTWARD_VERBS).match(clause) or _pattern(vocabulary.VERB_LAST).search(clause)
-    return verb[0] if verb and not _pattern(vocabulary.NOT_OUTWARD).match(clause) else ""
+def _outward(clause: str, *, building: bool) -> str:
+    if verb := _pattern(vocabulary.OUTWARD_VERBS).match(clause) or _pattern(vocabulary.VERB_LAST).search(clause):
+        return "" if _pattern(vocabulary.NOT_OUTWARD).match(clause) else verb[0]
+    return "" if building else _sign(clause)
 
 
 def _sign(clause: str) -> str:
-    sign = _pattern(vocabulary.SIGNS).search(clause)
-    return sign[0] if sign and not _pattern(vocabulary.A_THING).search(clause) else ""
+    if (sure := _pattern(vocabulary.SURE_SIGNS).search(clause)) and not _pattern(vocabulary.AUTOMATIC).search(clause):
+        return sure[0]
+    phrase = _pattern(vocabulary.SIGN_PHRASES).search(clause)
+    sign = phrase[0] if phrase else next(filter(_is_sign, _WORDS.findall(clause)), "")
+    return sign if sign and not _pattern(vocabulary.A_THING).search(clause) else ""
+
+
+@lru_cache(maxsize=4096)
+def _is_sign(word: str) -> bool:
+    return bool(_pattern(vocabulary.SIGN_WORDS).fullmatch(word))
+
+
+def _price(text: str) -> str:
+    """A price is money to spend, except in what gets built. What gets "set up" at a price is bought."""
+    price = _pattern(vocabulary.PRICE).search(text)
+    return price[0] if price and not builds(text.removeprefix("set up ")) else ""
 
 
 @cache

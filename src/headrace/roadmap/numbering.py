@@ -14,6 +14,9 @@ _STEP = re.compile(
 _QUARTER = re.compile(r"\b[qh](?P<part>[1-4])\W+(?P<year>\d{4})|(?P<first>\d{4})\W+[qh](?P<then>[1-4])\b")
 _VERSION = re.compile(rf"(?:\bv|\bversion |^release |^(?=\d+\.[\dx]))({_NUMBER})")
 _COUNT = re.compile(r"(\d{1,3}[a-z]?)(?:[.):]| )")
+# A bullet has to be plainer about it than a heading: "3 themes" and "Tier 1 support" are not steps.
+_BULLET_STEP = re.compile(r"\W*(?:phase|step|stage)", re.IGNORECASE)
+_BULLET_COUNT = re.compile(r"(\d{1,3}(?:\.\d{1,3})*)(?:[.)]|(?<=\.\d):?|(?<=\.\d\d):?) ")
 _SPELLED = {
     word: (number,)
     for series in ("i ii iii iv v vi vii viii ix x", "one two three four five six seven eight nine ten")
@@ -48,8 +51,9 @@ def chains(node: Node, *, told: str) -> list[list[Node]]:
 
 def _place(node: Node) -> tuple[str, Position] | None:
     """The series that a title belongs to, and its position there."""
-    if node.kind is not Kind.SECTION and "phase" not in node.title[:12].lower():
-        return None
+    if node.kind is not Kind.SECTION and not _BULLET_STEP.match(node.title):
+        count = _BULLET_COUNT.match(node.title)
+        return ("count", _position(count[1])) if count else None
     title = re.sub(r"^\W+", "", fold(node.title[:200]))
     if (step := _STEP.match(title)) and (position := _position(step[2])):
         return step[1], position

@@ -10,6 +10,7 @@ from textwrap import dedent
 from headrace.model.milestone import Mark, Milestone, Roadmap
 from headrace.roadmap.boxes import Box, State
 from headrace.roadmap.gate import builds, is_gated, is_launch_heading
+from headrace.roadmap.language import unreadable
 from headrace.roadmap.notes import notes_on
 from headrace.roadmap.order import Order
 from headrace.roadmap.outline import outline
@@ -39,7 +40,8 @@ class _Above:
     skip: _Skip = _Skip()
     gated_by: str = ""
     cleared: bool = False
-    launch_heading: str = ""
+    wary_of: str = ""
+    """A heading that gates whatever does not plainly build: it speaks of a launch, or cannot be read."""
 
 
 def read(data: bytes, gated: Sequence[str] = ()) -> Roadmap:
@@ -138,7 +140,7 @@ def _gate(node: Node, above: _Above, gated: Sequence[str]) -> str:
         return ""
     if words := above.gated_by or is_gated(node.title, gated):
         return words
-    return f'under "{above.launch_heading}"' if above.launch_heading and not builds(node.title) else ""
+    return f'under "{above.wary_of}"' if above.wary_of and not builds(node.title) else ""
 
 
 def _under_parent(parent: Milestone, box: Box, above: _Above) -> _Above:
@@ -168,8 +170,8 @@ def _under_heading(node: Node, above: _Above) -> _Above:
         above = replace(above, skip=_Skip("skipped-section", f'it is under "{title}": move it out to have it built'))
     elif not above.depth and states_rules(title):
         above = replace(above, skip=_Skip("not-work", f'"{title}" lists conditions: move it out to have it built'))
-    if is_launch_heading(title):
-        above = replace(above, launch_heading=title)
+    if is_launch_heading(title) or unreadable(title):
+        above = replace(above, wary_of=title)
     if node.kind is Kind.SECTION:
         return replace(above, headings=(*above.headings, title))
     return replace(above, parents=(*above.parents, title))

@@ -21,17 +21,28 @@ _REGISTRIES = _any(
 _AUDIENCES = _any(
     r"product~?hunt hacker~?news show~hn hn reddit r/\w+ twitter linkedin mastodon bluesky indie~?hackers dev\.to",
     r"lobste\.?rs youtube tiktok instagram facebook social~media socials betalist alternativeto awesome~\w+",
+    r"fosstodon hashnode substack patreon kickstarter subreddits? (?:reseaux|redes)~soci\w+",
 )
 _PEOPLE = _any(
     r"users customers clients subscribers testers investors stakeholders press journalists influencers bloggers",
     r"partners employees waitlist mailing~list community communities forums? channels everyone public",
+    r"people team members supporters sponsors backers donors contributors maintainers prospects leads vendors",
+    r"utilisateurs abonnes clientes usuarios suscriptores assinantes clienti utenti kunden nutzer klanten gebruikers",
 )
 _OUTLETS = _any("github registry registries directories catalog(?:ue)? testers customers")
 _LIVE = r"(?:prod|production|produccion|producao|produzione|produktion|productie|mainnet|live)"
-_STORAGE = _any("databases? db tables? buckets? clusters? servers? volumes? repo repository backups")
+_STORAGE = _any(
+    r"databases? db tables? buckets? clusters? servers? volumes? repos? repository backups? snapshots? disks? vms?",
+    r"instances? infrastructure environments? data records accounts keys branches site",
+)
+_VENDORS = _any(
+    r"stripe paypal paddle apple google aws azure gcp cloudflare vercel netlify heroku supabase firebase sentry",
+    r"twilio sendgrid resend mailchimp openai developer business bank merchant company paid",
+)
 _PAID = _any(
     r"domains?(?:~name)?(?!~(?:model|event|logic|layer|service|object|type|entit)\w*) trademark patent llc company",
-    r"insurance business (?:developer|business|bank|merchant|stripe|paid)~(?:account|program|plan|tier)",
+    r"insurance business corporation entity ein licen[cs]es?(?!~(?:file|header|text)) permits? hardware credits",
+    rf"(?:{_VENDORS}|{_REGISTRIES}|{_AUDIENCES})~(?:accounts?|program|plan|tier|handle|name)",
     r"(?:ssl|tls|signing)~certificate hosting vps \S+\.(?:com|io|dev|org|app|net|ai)",
 )
 
@@ -53,7 +64,14 @@ _INTERNAL = _any(
 A_THING = rf"{MACHINERY}|" + _any(
     r"tests? plans? guides? drafts? copy assets ui automat\w+ auto~\w+ login log~in sign~in oauth sso embeds?",
     r"model source import\w* export\w* scrap\w+ connector adapter client",
-    r"widget icons? links? parser sharing bot filter\w* pages? packaging can when if whether",
+    r"widget icons? links? parser sharing bot filter\w* pages? packaging can when whether",
+    r"apis? cli sdk schema fields? components? modules? services? engine dashboards? views? lists? tabs? editor cards",
+    r"features? ability functionality notifications? alerts? webhooks? errors? bugs? crash\w* retry cache middleware",
+    r"images? screenshots? text badge formula manifest builds? modell? pagina seite \w*konfigura\w+ configura\w+",
+    r"drafted written documented tested verified implemented configured prepared generated working works supported",
+    r"brouillon modele bouton formulaire borrador plantilla boton formulario rascunho botao bozza pulsante entwurf",
+    r"(?:implement|konfigur|automatis)ier(?:en|t) testen getestet schreiben hinzufue?gen toevoegen implementeren",
+    r"events? locks? memory queues? metrics workers? state",
 )
 
 BUILDING = _any(
@@ -64,6 +82,7 @@ BUILDING = _any(
     r"ajouter creer implementer corriger ecrire ameliorer automatiser preparer documenter",
     r"anadir agregar crear implementar corregir escribir mejorar automatizar preparar documentar",
     r"adicionar criar corrigir escrever melhorar aggiungere aggiungi creare implementare correggere scrivere",
+    r"tester verifier configurer probar testar verificar configurar testare verificare configurare",
     r"fuge erstelle implementiere voeg maak",
 )
 
@@ -71,6 +90,11 @@ BUILDING = _any(
 OUTWARD_VERBS = _any(
     r"(?:re|un)?publish (?:re)?deploy (?:re)?launch release ship announce buy purchase pay tweet hire donate spend",
     r"roll~?out go~(?:live|public) open~source(?=~(?:the|it|our)|$) advertise publici[sz]e yank decommission sunset",
+    r"(?:cross~?|re)post retweet upvote thank sell sponsor fund recruit negotiate shut~?down(?=~(?:the|old|our)) wipe",
+    r"tear~down(?=~(?:the|old|our)) retire discontinue acquire unveil relicen[cs]e enroll? shred",
+    r"envoyer annuler resilier souscrire embaucher louer commander declarer deposer prevenir contacter",
+    r"solicitar aplicar alquilar alugar renovar avisar notificar contactar firmar assinar cancelar difundir postar",
+    r"invia(?:re)? assumere noleggiare rinnovare avvisare contattare firmare disdire",
     r"publi(?:er|ez|e) deployer lancer annoncer acheter payer soumettre diffuser livrer",
     r"publi(?:car|ca|que) desplegar lanzar anunciar comprar pagar contratar lancar implantar divulgar",
     r"pubblica(?:re)? rilascia(?:re)? lancia(?:re)? annuncia(?:re)? compra(?:re)? acquista(?:re)? pagare distribuire",
@@ -78,14 +102,17 @@ OUTWARD_VERBS = _any(
 )
 VERB_LAST = _any(
     r"veroe?ffentlichen publizieren releasen deployen launchen ausrollen ankue?ndigen kaufen bezahlen einreichen",
-    r"live~(?:schalten|gehen|stellen|zetten) posten domain~registrieren",
+    r"(?:live|online|oe?ffentlich|scharf)~(?:schalten|gehen|stellen|machen|zetten) freischalten posten registrieren",
+    r"hochladen verschicken versenden informieren beantragen beauftragen bestellen buchen mieten anmelden kue?ndigen",
+    r"abschalten abschliessen unterschreiben grue?nden (?:accounts?|konto)~(?:anlegen|erstellen|eroe?ffnen|aanmaken)",
+    r"versturen indienen aanvragen registreren huren opzeggen informeren",
     r"publiceren uitbrengen lanceren aankondigen kopen betalen uitrollen",
 )
 NOT_OUTWARD = "|".join(
     (
         rf"(?!.* (?:to|on) (?:the )?(?:{_REGISTRIES}|{_AUDIENCES}|{_LIVE})\b)\S+ {MACHINERY}(?! to (?:the )?\w+$)",
         r"(?:release|deploy|launch) (?:guide|plan|policy|copy|assets|tests?)$|\S+ \S+ (?:generat(?:or|ion)|automation)",
-        rf"(?:publish|release|launch|announce|pay)(?: (?!to |on |with |for )\S+){{0,2}} {_INTERNAL}",
+        rf"(?:publish|release|acquire|launch|announce|pay)(?: (?!to |on |with |for )\S+){{0,2}} {_INTERNAL}",
         r"\w+[/-](?:sub|subscribe|unpublish|as-you-go|per-\w+|time|ready)",
         r"(?:buy now|pay later|launch (?:at|on) (?:login|startup|boot)|release builds?|deploy (?:\S+ )?locally)",
         r"announce .*(?:screen ?readers?|aria)",
@@ -99,7 +126,8 @@ ACTS = "|".join(
             "submit upload push distribute list register add~(?:it|us|project|package) subir enviar submeter caricare",
             rf"(?:to|on|in|at|with|a|al|en|na|no|para|su) (?:\S+ ){{0,3}}?(?:{_REGISTRIES}|{_AUDIENCES}|{_OUTLETS})",
         ),
-        r"(?:re)?submit(?! (?:\S+ ){0,2}(?:forms?|buttons?|handlers?|on enter|jobs?|tasks?|transactions?|answers?)\b)",
+        r"(?:re)?submit(?![-/]| (?:\S+ ){0,2}"
+        r"(?:forms?|buttons?|handlers?|on enter|jobs?|tasks?|transactions?|answers?)\b)",
         r"(?:cross-?)?post (?:to|on|in|about)(?! (?:/|\S*(?:api|webhook|endpoint)))",
         _then("post share promote pitch present", rf"(?:{_AUDIENCES}|{_PEOPLE}|discord|announcements?|blog|launch)"),
         r"share (?:it )?(?:on|with|in)",
@@ -109,9 +137,20 @@ ACTS = "|".join(
         rf"(?:create|make|do|issue) (?:an? |the )?(?:(?:first|new|initial|official|public|stable|final|github|git"
         rf"|{_VERSION}) )*(?:release|(?:(?<=git )|(?<=\d ))tag|tag (?:{_VERSION}))",
         _then("make set flip turn", r"(?:repo|repository|project|package|site|it|code) (?:to )?public", within=2),
-        _then("register renew reserve claim acquire order rent transfer get obtain file", _PAID, within=3),
+        _then("register renew reserve claim acquire order rent transfer get obtain file form secure", _PAID, within=3),
+        _then("create open set~?up", rf"(?:{_VENDORS}|{_REGISTRIES}|{_AUDIENCES}) (?:accounts?|org\w*)", within=2),
+        _then("cancel terminate close downgrade", r"(?:subscriptions?|contracts?|plan|hosting|account)", within=3)
+        + r"(?<!cancel subscription)",
+        _then(
+            "schedule queue pin book host hold", r"(?:posts?|tweets?|emails?|webinar|ama|launch|call|demo)", within=3
+        ),
+        _then("reply~to respond~to answer", r"(?:comments|mentions|reviews|feedback|questions)", within=4),
+        _then("join", rf"(?:{_AUDIENCES}|communit(?:y|ies)|program)", within=2),
+        _then("delete destroy erase terminate", r"(?:vms?|snapshots?|clusters?|buckets?|servers?|disks?)", within=3),
+        r"(?:permanently|irreversibly|securely) (?:delete|remove|erase|destroy|drop|purge|wipe)",
         _then("provision rent lease spin~up", rf"(?:vps|droplets?|servers?|instances?|cluster|{_LIVE})", within=3),
-        r"(?:sign up for|subscribe to|upgrade to|enroll in) (?:\S+ ){0,3}(?:paid|pro|plan|program|account|tier)",
+        r"sign ?up (?:for|to|at|on)",
+        _then("subscribe upgrade switch move", r"to (?:\S+ ){0,3}(?:paid|pro|plan|program|account|tier)", within=2),
         r"(?:get listed|cut ?over to|open (?:\S+ ){0,2}to the public|deprecate (?:\S+ ){0,2}package)",
         r"(?:apply (?:for|to)|reach out|incorporate (?:the )?(?:company|business|as)|sign (?:the |a )?contract)",
         _then(
@@ -131,34 +170,78 @@ ACTS = "|".join(
             within=6,
         ),
         _then(
-            "delete drop wipe destroy archive shut~?down terminate",
-            rf"(?:old|legacy|staging|unused) (?:\S+ ){{0,3}}{_STORAGE}",
+            "delete drop destroy erase purge archive shut~?down terminate turn~off",
+            rf"(?:old|legacy|staging|unused|all|the) (?:\S+ ){{0,3}}{_STORAGE}",
             within=1,
         ),
-        r"(?:point|switch|cut ?over|update|change) (?:the )?(?:dns|nameservers)",
+        r"(?:point|switch|cut ?over|update|change|configure|set ?up) (?:the )?(?:dns|nameservers)",
         r"(?:rotate|revoke) (?:\S+ ){0,3}?(?:keys|secrets|credentials)(?! (?:automatically|every))",
-        r"merge (?:\S+ ){0,3}?(?:to|into) (?:main|master)|force[ -]push",
+        r"merge (?:\S+ ){0,3}?(?:to|into) (?:main|master)|force[ -]push(?! (?:is )?(?:blocked|protection))",
         r"(?:mettre|mise) en (?:production|prod|ligne)|(?:poner|colocar|mettere) (?:en|em|in) produ\w+",
         r"(?:registrar|registrare|enregistrer|reserver) (?:\S+ ){0,3}?(?:dominio|domaine)",
     )
 )
 
-# In a clause with no verb to go by, these say that something goes out or gets paid for.
-SIGNS = "|".join(
+# Outward verbs as participles, which is how a checklist says "do it": "Customers notified".
+_DONE = _any(
+    r"published released deployed launched announced submitted purchased bought paid distributed tagged shipped posted",
+    r"sent emailed notified informed invited contacted recruited hired registered renewed filed signed uploaded",
+    r"promoted rolled~out decommissioned retired wiped destroyed cancell?ed transferred",
+    r"(?:publi|deploy|annonc|envoy|achet)ee?s? publiees? soumise?s?",
+    r"(?:publica|desplega|lanza|lanca|anuncia|envia|compra|contrata|registra|renova|agenda|notifica)d[oa]s?",
+    r"(?:pubblica|rilascia|lancia|annuncia|invia|acquista|registra)t[oaie]",
+    r"veroe?ffentlicht hochgeladen eingereicht beantragt gekauft bezahlt verschickt versendet registriert angemeldet",
+    r"gepubliceerd verstuurd ingediend gekocht",
+)
+
+# In a clause that does not open with building, these are outward whatever else it names.
+SURE_SIGNS = "|".join(
     (
-        _AUDIENCES,
-        rf"(?:to|on|in|sur|en|auf|na|no|su|op|ke|pa|till) (?:the )?{_REGISTRIES}",
-        rf"{_REGISTRIES} (?:release|publish\w*|publication|submission|listing|upload|launch)",
-        rf"(?:public|official|beta|first|initial|stable|soft|github|{_VERSION}|{_LIVE}) (?:release|launch)",
-        rf"{_LIVE} (?:deploy(?:ment)?|rollout|cutover)|deployment to {_LIVE}|go(?:es|ing)?[ -]live",
-        r"(?:published|released|deployed|launched|announced|submitted|purchased|distributed|tagged)(?= (?:to|on)\b|$)",
-        r"press release|launch (?:announcement|post|email|day)|blog (?:post|announcement)|announcement|paid ads",
-        r"(?:on|to) mainnet|domain (?:purchase|registration)",
-        r"(?:third[ -]party|external) (?:security )?(?:audit|firm|pentest)",
-        r"publication$|^(?:publication|publicacion|publicacao|pubblicazione|veroe?ffentlichung|lancement|lanzamiento|lancamento)",
-        r"^(?:deploiement|despliegue|rilascio|achat|publishing (?:to|on)|releasing|launching|deploying to)",
+        rf"{_DONE}(?= (?:to|on|of|at|in|with|sur|dans|en|no|na|para|su|auf|bei)\b|$)",
+        r"(?<=\w )(?:live|no ar|en ligne|(?:en|em|in) produ[ck](?:tion|cion|ao))(?= (?:on|at|in|e|et)\b|$)",
+        r"go(?:es|ing)?[ -]live|(?:flipped|made|set|turned) (?:to )?public|visibility public",
+        rf"(?:to|on|in|sur|en|auf|na|no|su|op|ke|pa|till) (?:the )?(?:{_REGISTRIES}|{_AUDIENCES})",
+        # The last noun is what a phrase is about: "SDK launch" is a launch.
+        r"(?:publication|announcement|submission|launch|release|rollout|cutover|blog post)(?=$| (?:to|on)\b)",
+        r"(?:third[ -]party|external|independent) (?:security )?(?:audit|firm|pentest|review)",
     )
 )
+# Unless the product is what does it.
+AUTOMATIC = _any(
+    r"automat\w+ auto can when whether ability support button command option workflows? pipelines? scripts? jobs? ci",
+    r"crash\w* events? queues?",
+)
+
+# Single words from the world outside the repository. They gate a clause that names no thing to build.
+SIGN_WORDS = _any(
+    _DONE,
+    # Going out
+    r"publish(?:ing)? publications? releas(?:e|ing) deploy(?:ing|ments?)? launch(?:ing)? shipping rollout cutover",
+    r"submi(?:t|tting|ssions?) mainnet dns nameservers decommission(?:ing)? sunset(?:ting)?",
+    r"lancement deploiement soumission ouverture publicacion lanzamiento despliegue publicacao lancamento divulgacao",
+    r"pubblicazione rilascio lancio veroe?ffentlichung einreichung publicatie lancering uitrol",
+    # Telling people
+    r"announc(?:e|ing|ements?) posts? tweets? newsletters? outreach blast campaigns? ads advertising",
+    r"marketing teasers?",
+    r"promot(?:ing|ion) press webinars? podcasts? meetups? conferences? giveaways? interviews waitlist bounty",
+    r"annonces? communique campagne anuncios? comunicado campanh?a annuncio ankue?ndigung aankondiging",
+    r"investors stakeholders journalists influencers supporters sponsors backers prospects testers",
+    # Money and law
+    r"purchas(?:e|ing) hiring funding fundraising grants sponsorships? partnerships? insurance lawyers? attorney",
+    r"accountant contractors? freelancers? llc gmbh incorporation trademarks? patents? ein irs nda",
+    r"filing certification",
+    r"achat compra acquisto kauf",
+)
+SIGN_PHRASES = "|".join(
+    (
+        _AUDIENCES,
+        _REGISTRIES,
+        _any(rf"{_VENDORS}~accounts? developer~program domain~(?:registration|renewal|transfer) company~entity"),
+        rf"e-?mails? (?:to|a|aux?|an|para|ai) (?:\S+ )?{_PEOPLE}|on x|x updates?",
+        r"(?:subir|enviar|caricare) .*(?:servidor|server|tienda|loja|store)",
+    )
+)
+PRICE = r"(?:[$\u20ac\u00a3] ?\d{2}|\$\d(?=/)|\d[\d.,]* ?(?:\u20ac|eur\b|usd\b))[\w.,/-]*"
 
 LAUNCH_HEADING = (
     r"(?:(?:public|product|beta|official) )?(?:launch|go[ -]live|go[ -]to[ -]market|publish(?:ing)?|publication"
