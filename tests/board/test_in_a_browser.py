@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from headrace.board import serving
 from headrace.model.verdict import Move
 from tests.board.seeding import at_the_gate, placed, proposed
 
@@ -128,6 +129,20 @@ def test_every_kind_in_the_inbox_is_settled_in_place(factory, link, page):
     words = ("granted", "triage", "approved", '"it\'s here"', "Add refunds", "dismissed", "pulled the deploy")
     assert [word for word, answer in zip(words, said, strict=True) if word not in answer] == []
     expect(page.get_by_role("heading", name="Nothing waits for you")).to_be_visible()
+
+
+def test_a_live_page_keeps_what_is_typed_and_says_when_it_is_out_of_date(factory, page):
+    factory.product()
+    placed(factory, "blocked/decision", need="Which?")
+    with serving(lambda: factory.context, 0) as link:
+        page.goto(link)
+        page.get_by_label("Your answer to item 1").fill("Half a")
+        placed(factory, "blocked/decision", need="And which?")
+        expect(page.get_by_role("heading", name="2 things wait for you")).to_be_visible()
+        page.keyboard.type(" thought")
+
+    expect(page.get_by_text("This page is out of date")).to_be_visible()
+    expect(page.get_by_label("Your answer to item 1")).to_have_value("Half a thought")
 
 
 def test_a_browser_with_no_token_is_asked_for_it_and_then_goes_on(link, page):

@@ -32,8 +32,10 @@ def serving(context: Callable[[], Context], port: int) -> Iterator[str]:
 
 
 def _serve(context: Callable[[], Context], keys: Keys, listener: socket.socket, stopped: socket.socket) -> None:
-    # The web stack is slower to import than all the rest of the daemon, so it waits for the first visitor.
-    if stopped not in select.select([listener, stopped], [], [])[0]:
+    if stopped in select.select([listener, stopped], [], [])[0]:
+        return
+    with listener:  # so that a board that has failed turns visitors away, and keeps none waiting
+        # The web stack is slower to import than all the rest of the daemon, so it has waited for the first visitor.
         from headrace.board.app import application
         from headrace.board.server import serve
 

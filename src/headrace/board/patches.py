@@ -8,7 +8,7 @@ from itertools import groupby
 from markupsafe import Markup, escape
 from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_for_filename
-from pygments.token import Token
+from pygments.token import Token, is_token_subtype
 from pygments.util import ClassNotFound
 
 from headrace.board.wording import visible
@@ -115,7 +115,7 @@ def _lexed(lexer: Lexer, lines: list[str]) -> list[Markup]:
         return []
     html = []
     for token, text in tokens:
-        name = next((name for family, name in CLASSES if token in family), None)
+        name = next((name for family, name in CLASSES if is_token_subtype(token, family)), None)
         pieces = (
             f'<span class="t-{name}">{escape(each)}</span>' if name else escape(each) for each in text.split("\n")
         )

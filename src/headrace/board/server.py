@@ -39,6 +39,5 @@ def serve(app: ASGIApp, listener: socket.socket, stopped: socket.socket) -> None
         proxy_headers=False,
         server_header=False,
         limit_concurrency=MAX_CONNECTIONS,
-        timeout_graceful_shutdown=2,
     )
     asyncio.run(_Server(config, stopped).serve([listener]))

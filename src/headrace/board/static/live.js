@@ -29,8 +29,8 @@ function undisturbed(change) {
   logs().filter((log) => !reading.includes(log)).forEach(follow);
   // A button that has just slid under the pointer was not the one that the click was meant for.
   const moved = buttons().filter((button) => before.get(button) !== place(button));
-  moved.forEach((button) => button.classList.add("moved"));
-  setTimeout(() => moved.forEach((button) => button.classList.remove("moved")), STEADY_FOR);
+  moved.forEach((button) => button.toggleAttribute("data-moved", true));
+  setTimeout(() => moved.forEach((button) => button.removeAttribute("data-moved")), STEADY_FOR);
 }
 
 const logs = () => [...document.querySelectorAll("[data-follow]")];

@@ -1,7 +1,7 @@
 // Brings the page up to a newer rendering of itself, and keeps what a person has typed, opened or focused.
 
 const keyOf = (node) => node.id || node.dataset?.key || null;
-const THEIRS = new Set(["open", "aria-busy"]);
+const THEIRS = new Set(["open", "aria-busy", "data-moved"]);
 
 export function morph(old, fresh) {
   if (old.nodeType !== Node.ELEMENT_NODE) {
