@@ -17,12 +17,11 @@ from pathlib import Path
 from subprocess import Popen
 from unittest.mock import patch
 
-from tests.factory import Factory, git
-from tests.postgres import Cluster
-
 from headrace.model.admission import Filing
 from headrace.model.item import Source
 from headrace.model.refusal import Unreachable
+from tests.factory import Factory, git
+from tests.postgres import Cluster
 
 NAMES = ("one", "two", "three")
 QUEUED = 9  # a person keeps this many items open, so that agents are at work when each fault comes

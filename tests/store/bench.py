@@ -34,9 +34,9 @@ WAY_TO_LANDING = {
 
 
 class Bench:
-    def __init__(self, kind, folder):
+    def __init__(self, kind, folder, address=None):
         self.kind, self.folder = kind, folder
-        self.address = postgres.address() if kind == "postgres" else None
+        self.address = address or (postgres.address() if kind == "postgres" else None)
         self.clock = MovableClock()
         self.heard = []
         self.databases = []

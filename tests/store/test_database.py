@@ -58,7 +58,8 @@ def test_a_fence_refuses_only_its_own_threads_writes(bench):
         other.submit(bench.admit).result()
         other.submit(database.close)
 
-    assert bench.admit().id == 2
+    bench.admit()
+    assert bench.store.items.count() == 2
 
 
 def test_a_file_that_is_no_store_is_refused_untouched(tmp_path):

@@ -21,6 +21,13 @@ SHAPE = {
 }
 
 
+@pytest.fixture(params=["sqlite", "postgres"])
+def bench(request, tmp_path):
+    """With no tables yet."""
+    with closing(Bench(request.param, tmp_path)) as made:
+        yield made
+
+
 def with_one_more(bench, script):
     folder = shutil.copytree(MIGRATIONS, bench.folder / "migrations")
     (folder / f"{LATEST + 1:04}_next.sql").write_text(script)

@@ -137,7 +137,7 @@ def test_time_is_the_databases_whatever_the_nodes_clock_says(bench):
 
 def test_one_node_leads_until_it_resigns_or_falls_silent(bench, tmp_path):
     one, two = bench.connect(), bench.connect()
-    assert [one.take_lead(60), two.take_lead(60), one.take_lead(60)] == [True, False, True]
+    assert [one.take_lead(10**9), two.take_lead(60), one.take_lead(60)] == [True, False, True]
     with closing(Bench("postgres", tmp_path)) as another_factory:
         assert another_factory.connect().take_lead(60)
 

@@ -17,7 +17,7 @@ def test_an_item_that_breaks_an_invariant_cannot_be_stored(bench):
         {"landing": True},
         {"state": "picked-up"},
         {"state": "blocked"},
-        {"blocked_on": 999},
+        {"blocked_on": 10**9},
     ]
     for changes in broken:
         with refused("store-refused"):

@@ -41,8 +41,9 @@ class RollCall(Job):
 
 def answer(context: Context) -> Node:
     store, name = context.store, context.world.node
-    leads = store.database.take_lead(context.config.limits.lease)
     with store.transaction():
+        # In here, or a node that stalled after this line could record a lead that has since passed on.
+        leads = store.database.take_lead(context.config.limits.lease)
         before, node = store.nodes.find(name), store.nodes.answer(name, leads=leads)
         if before is None:
             store.journal.write("node", name, "joined", context.actor)
@@ -80,7 +81,3 @@ def _disagreement(context: Context, node: Node) -> Wait | None:
     digests = ", ".join(f"{each.name} has {each.digest[:8]}" for each in roll)
     detail = f"the nodes' configs differ: {digests}. Give each the same headrace.yaml"
     return Wait("config-differs", detail, command("check"), Kind.FAULT)
-
-
-def jobs(context: Context) -> list[Job]:
-    return [RollCall()] if context.store.database.shared else []

@@ -98,8 +98,7 @@ class Postgres(Database):
         with self._lead_in_use:
             try:
                 self._lead = self._lead or self._server.connect()
-                sql = f"SET idle_session_timeout = {int(lease * 1000)}"
-                self._lead.execute(sql)
+                self._lead.execute(f"SET idle_session_timeout = {min(math.ceil(lease * 1000), 2**31 - 1)}")
                 if not self.leading:
                     taken = self._lead.execute(f"SELECT pg_try_advisory_lock({LEAD}) AS taken").fetchall()
                     self.leading = taken[0]["taken"]

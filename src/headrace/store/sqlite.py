@@ -5,7 +5,6 @@ import threading
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import cast
 
 from headrace.model.refusal import Refusal, Unreachable
 from headrace.store.database import BUSY_SECONDS, Database, Row, broken_rule, busy, cells
@@ -29,7 +28,9 @@ class Sqlite(Database):
         self._writer = threading.Lock()
 
     def rows(self, sql: str, /, **params: object) -> Sequence[Row]:
-        return cast("list[Row]", self._run(sql, params).fetchall())
+        cursor = self._run(sql, params)
+        names = [column[0] for column in cursor.description or ()]
+        return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
 
     def execute(self, sql: str, /, **params: object) -> int:
         with self.transaction():
@@ -112,7 +113,6 @@ class Sqlite(Database):
     def _connection(self) -> sqlite3.Connection:
         if self._thread.connection is None:
             connection = sqlite3.connect(self.path, timeout=self.patience, isolation_level=None)
-            connection.row_factory = sqlite3.Row
             for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
                 connection.execute(f"PRAGMA {pragma}")
             self._thread.connection = connection

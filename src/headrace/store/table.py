@@ -7,7 +7,7 @@ from enum import Enum
 from types import UnionType
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, get_args, get_origin
 
-from headrace.store.database import Database
+from headrace.store.database import Database, Row
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -20,12 +20,13 @@ class Table(Generic[T]):
         self.database = database
         self.name = name
         self.kind = kind
-        self._readers = {field.name: _reader(field.type) for field in fields(kind)}
+        self._names = [field.name for field in fields(kind)]
+        self._columns = ", ".join(f'{name}."{column}"' for column in self._names)
+        self._readers = [(field.name, read) for field in fields(kind) if (read := _reader(field.type))]
 
     def select(self, clause: str = "", /, **params: object) -> list[T]:
-        rows = self.database.rows(f"SELECT * FROM {self.name} {clause}", **params)
-        readers = self._readers.items()
-        return [self.kind(**{name: read(row[name]) if read else row[name] for name, read in readers}) for row in rows]
+        rows = self.database.rows(f"SELECT {self._columns} FROM {self.name} {clause}", **params)
+        return [self._record(row) for row in rows]
 
     def first(self, clause: str, /, **params: object) -> T | None:
         return next(iter(self.select(f"{clause} LIMIT 1", **params)), None)
@@ -46,7 +47,7 @@ class Table(Generic[T]):
 
     def update(self, before: T, after: T, fence: str, /, **params: object) -> bool:
         """Write the fields that differ, if the row still passes `fence`."""
-        changed = [name for name in self._readers if getattr(before, name) != getattr(after, name)]
+        changed = [name for name in self._names if getattr(before, name) != getattr(after, name)]
         if not changed:
             return True
         assignments = ", ".join(f'"{name}" = :new_{name}' for name in changed)
@@ -54,7 +55,15 @@ class Table(Generic[T]):
         return self.database.execute(f"UPDATE {self.name} SET {assignments} WHERE {fence}", **values, **params) > 0
 
     def _values(self, record: T) -> dict[str, object]:
-        return {name: _cell(getattr(record, name)) for name in self._readers}
+        return {name: _cell(getattr(record, name)) for name in self._names}
+
+    def _record(self, row: Row) -> T:
+        record = object.__new__(self.kind)  # a frozen dataclass's own __init__ costs a call for each field
+        values = vars(record)
+        values.update(row)
+        for name, read in self._readers:
+            values[name] = read(values[name])
+        return record
 
 
 def _cell(value: object) -> object:
