@@ -72,11 +72,14 @@ def test_requested_changes_and_red_ci_go_back_to_the_agent(factory, shop):
     assert (shop.item(issue).state, shop.item(issue).rework, shop.pull(issue)) == ("gate", 1, pull)
 
 
-def test_an_approval_keeps_until_the_checks_have_passed(factory, shop):
+def test_an_approval_keeps_until_the_checks_have_passed_unless_it_is_overtaken(factory, shop):
     shop.site.status(shop.site.tip("main"), "ci", "success")
     issue = shop.labelled()
     factory.settle()
     assert "waiting for a first check" in shop.status(issue)
+    assert shop.command(shop.pull(issue), "/headrace approve") == ""
+    assert "not at the gate" in shop.command(shop.pull(issue), "/headrace reject On second thoughts, no.")
+    factory.settle()
     assert shop.command(shop.pull(issue), "/headrace approve") == ""
 
     shop.site.status(shop.item(issue).head, "ci", "success")

@@ -16,6 +16,7 @@ ROADMAP = "ROADMAP.md"
 SHARED = "shared.txt"  # which many changes edit, so that they conflict
 PROTECTED = "billing/rates.txt"
 GATED = "Publish to PyPI"
+REVIEWED = 5  # products
 TEAMS = {
     "dev": {"stages": ["implement"], "workers": 3},
     "ops": {"stages": ["implement", "triage"], "workers": 2},
@@ -42,6 +43,8 @@ def _config(products, scanners, teams, backlog, fleet_backlog):
         "limits": {"backlog": backlog, "fleet_backlog": fleet_backlog, "lease": spell(LEASE)},
     }
     settings["products"][names[0]]["deploy"] = "deploy"
+    for name in names[REVIEWED:]:
+        settings["products"][name]["teams"] = [team for team in teams if team != "eyes"]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "headrace.yaml")
         path.write_text(yaml.safe_dump(settings, sort_keys=False))

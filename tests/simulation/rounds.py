@@ -6,7 +6,7 @@ from headrace.model.workflow import CANCELLED, DONE, covers
 from headrace.reports.inbox import inbox
 from headrace.reports.why import why_item
 from tests.simulation import plant
-from tests.simulation.witness import promise
+from tests.simulation.witness import descends, promise
 
 TO_GATHER_A_NOTICE = 5 * MINUTE
 
@@ -26,6 +26,7 @@ def after_step(simulation, *, at_rest):
         ]
         promise(3, codes and all(codes), f"item {item.id} is {item.state}, and has no reason")
         promise(3, not (at_rest and "queued" in codes), f"item {item.id} is {item.state}, and its consumer is idle")
+        promise(9, item.head is None or _on_a_branch(simulation, item), f"the head of item {item.id} is on no branch")
         if floor.now - item.since - simulation.witness.word.paused_for(item, floor.now) > state.max_age:
             past_their_age.append(item)
     if past_their_age:
@@ -49,6 +50,14 @@ def _heard_of(simulation, item):
         heard = any(f"overdue: item {item.id} " in text or "more: headrace inbox" in text for text in notices)
         promise(2, heard, f"item {item.id} is past the age of {item.state}, and no notice has said so")
         witness.seen["overdue"] += 1
+
+
+def _on_a_branch(simulation, item):
+    remote = simulation.remotes[item.product]
+    tips = [*remote.branches.values()]
+    for node in simulation.nodes:
+        tips += node.mirrors[item.product].own.values()
+    return item.head in tips or any(descends(remote, tip, item.head) for tip in tips)
 
 
 def _consumes(simulation, state, item):

@@ -34,6 +34,7 @@ class Scenario:
     nap: float  # the longest jump of the clock
     nodes: int = 1
     teams: tuple[str, ...] = ("dev", "ops")
+    sluggish: tuple[str, ...] = ()  # jobs that run only once the others rest, and so answer many pokes in one pass
     whims: tuple[str, ...] = WHIMS
     mishaps: tuple[str, ...] = MISHAPS
     # On average, between passes. None is never.
@@ -54,16 +55,17 @@ def calm(seed):
         seed,
         length=90 * DAY,
         products=23,
-        milestones=3,
-        scanners=4,
+        milestones=1,
+        scanners=2,
         backlog=3,
         fleet_backlog=20,
         visits_every=DAY,
-        news_every=DAY,
-        grain=HOUR,
-        rounds_every=12 * HOUR,
-        nap=12 * HOUR,
+        news_every=2 * DAY,
+        grain=90 * MINUTE,
+        rounds_every=DAY,
+        nap=DAY,
         teams=("dev", "ops", "eyes"),
+        sluggish=("planner", "notifier", "scanner", "courier", "deployer"),
     )
 
 
@@ -91,6 +93,7 @@ def storm(seed):
         whim=draw((0.01, 0.05)),
         mishap=draw((0.0, 0.02)),
         overlap=draw((0.02, 0.2)),
+        sluggish=draw(((), ("planner", "notifier", "courier"), ("notifier", "keeper", "dev-claim-loop"))),
         nodes=(nodes := draw((1, 1, 2, 3))),
         freeze=draw((0.0, 0.01)) if nodes > 1 else 0.0,
     )

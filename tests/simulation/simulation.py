@@ -5,6 +5,7 @@ import itertools
 import random
 from collections import defaultdict
 from contextlib import contextmanager
+from functools import partial
 
 from headrace.model.times import DAY, HOUR, MINUTE
 from headrace.store import Store
@@ -22,6 +23,7 @@ A_PASS = 0.0001  # seconds
 A_MOMENT = 0.5
 SPINNING = 5000  # passes without a rest
 DRAINS_WITHIN = 30 * DAY
+AT_STAKE = ("push", "start", "stop", "void", "salvage", "receive", "keep")
 PERSON, ONLOOKER = "person", "onlooker"  # no seam interrupts these
 
 
@@ -121,7 +123,7 @@ class Simulation:
 
     def _work(self):
         for _ in range(SPINNING):
-            if not (self._step() or self._see_out_quick_runs()):
+            if not (self._step(but=self.scenario.sluggish) or self._see_out_quick_runs() or self._step()):
                 self._look(at_rest=self._undisturbed and self._all_well() and self.clock.now() >= self.clock.latest)
                 return
             self._look()
@@ -135,10 +137,11 @@ class Simulation:
                 node.machine.catch_up()
         return wait < A_MOMENT
 
-    def _step(self):
+    def _step(self, but=()):
         now = self.clock.now()
         workers = (worker for node in self.nodes if not (node.doomed or node.frozen) for worker in node.workers)
         due = [worker for worker in workers if worker.is_due(now, in_a_round=self._in_a_round)]
+        due = [worker for worker in due if not worker.duty.job.name.startswith(but)]
         if due:
             self._pass(self.random.choice(due))
         return bool(due)
@@ -204,7 +207,7 @@ class Simulation:
         promise(9, not self.server.writing, f"a transaction is open {where}")
         if (worker := self._worker) is None:
             return
-        scenario, chance = self.scenario, self.random.random
+        scenario, chance = self.scenario, partial(self._chance, where)
         self.may_crash(where)
         if self.troubled:
             if chance() < scenario.whim:
@@ -220,10 +223,14 @@ class Simulation:
         if worker.node.doomed:
             raise Crash
 
+    def _chance(self, where):
+        """Most seams are those of a heartbeat or a fetch. The few with most at stake get more than their share."""
+        return self.random.random() / (6 if where.endswith(AT_STAKE) else 1)
+
     def may_crash(self, where):
         if (worker := self._worker) is None:
             return
-        if self.troubled and self.random.random() < self.scenario.crash:
+        if self.troubled and self._chance(where) < self.scenario.crash:
             self.note(f"{worker.node.node} crashes with {worker.duty.job.name} {where}")
             self.witness.seen[f"crash {where}"] += 1
             worker.node.doomed = True

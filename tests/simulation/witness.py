@@ -130,6 +130,8 @@ class Witness:
         if after.state != before.state:
             counts = before.state == PICKED_UP and run in node.machine.endings
             promise(5, counts, f"{node.node} gave item {after.id} a result that is not of its latest run")
+            written_off = after.code in ("never-started", "run-lost") and node.machine.endings[run].exit is Exit.OK
+            promise(9, not written_off, f"run {run} ended well, and item {after.id} has {after.code}")
         if after.head != before.head and (authors := self.sealed_by.get(after.head)):
             promise(5, run in authors, f"item {after.id} got the work of an earlier run")
 
@@ -222,6 +224,9 @@ class Witness:
             run, process = signals.pop()
             self.seen["signal"] += 1
             promise(6, process.spawned_for == run, f"a stranger, pid {process.identity.pid}, was signalled for {run}")
+            wanted = any(item.state == PICKED_UP and item.run == run for item in self.unfinished.values())
+            hung = node.machine.look(run).working_for > self.simulation.config.limits.quiet
+            promise(9, hung or not wanted, f"run {run} was ended, though its item waits for it and it had not hung")
 
     def discarding(self, node, run):
         """A workspace may go only once its work is on a branch."""

@@ -43,13 +43,14 @@ def follow(context: Context, item: Item, listed: Labelled | None, tally: Pass) -
     if ending := _ending(context, item, issue_number, issue, pull):
         _end(context, item, ending, pull, tally)
         return
+    threads: list[Issue | PullRequest] = [thread for thread in (issue, pull) if thread]
     remarks: list[Remark] = []
-    for thread in filter(None, (issue, pull)):
+    for thread in threads:
         remarks += unanswered(thread.number, tracker.comments(thread.number))
     if pull:
         remarks += from_reviews(pull.number, tracker.reviews(pull.number))
     hear(context, item, remarks, tally)
-    for thread in filter(None, (issue, pull)):
+    for thread in threads:
         _take_in(context, item.id, thread, bool(listed and listed.trusted), tally)
 
 

@@ -27,7 +27,10 @@ def unanswered(thread: int, comments: Sequence[Comment]) -> list[Remark]:
 
 
 def hear(context: Context, item: Item, remarks: Iterable[Remark], tally: Pass) -> None:
-    for remark in unheard(context, item, remarks):
+    pending = unheard(context, item, remarks)
+    # An approval that keeps is looked at again, since what was said after it may have overtaken it.
+    kept = [remark for remark in pending[:-1] if remark.verb == "approve"]
+    for remark in (*pending, *kept):
         speaker = context.acting_as(f"forge:{remark.author}")
         try:
             done = _hand_back(speaker, item, remark)
@@ -41,6 +44,8 @@ def hear(context: Context, item: Item, remarks: Iterable[Remark], tally: Pass) -
             raise
         except Refusal as refusal:  # which has undone all that the command began
             with context.store.transaction():
+                if not unheard(context, item, [remark]):
+                    continue
                 _record(context, item, remark)
                 context.store.journal.about(item, "refused", refusal.code, speaker.actor, refusal.message)
                 _answer(context, item, remark, f"Nothing was done. {refusal.message}")
