@@ -1,5 +1,6 @@
 """The command line. It is thin: it parses, calls an action or a report, and prints."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -11,14 +12,16 @@ from headrace import __version__
 from headrace.cli.frame import common_options
 from headrace.cli.output import refuse
 from headrace.model.refusal import BadInput, Refusal
+from headrace.model.spelling import closest
 
 # A command's module loads only when that command runs. Each entry is `module:function`.
 SECTIONS = {
     "Start": {
+        "demo": "demo:demo",
         "init": "setup:init",
         "check": "setup:check",
+        "doctor": "doctor:doctor",
         "up": "up:up",
-        "schema": "setup:schema",
     },
     "Look": {
         "status": "looking:status",
@@ -38,6 +41,8 @@ SECTIONS = {
         "retry": "steering:retry",
         "assign": "steering:assign",
         "after": "steering:after",
+        "tell": "correcting:tell",
+        "take": "correcting:take",
         "pause": "steering:pause",
         "resume": "steering:resume",
     },
@@ -54,6 +59,8 @@ SECTIONS = {
         "order": "gate:order",
         "approve": "gate:approve",
         "reject": "gate:reject",
+        "pack": "pack:pack",
+        "deploy": "deploy:deploy",
     },
     "Products": {
         "roadmap": "products:roadmap",
@@ -61,7 +68,19 @@ SECTIONS = {
         "product": "products:product",
         "decisions": "products:decisions",
     },
+    "Accounts": {
+        "audit": "audit:audit",
+        "ledger": "ledger:ledger",
+        "retro": "retro:retro",
+    },
+    "Upkeep": {
+        "backup": "backup:backup",
+        "restore": "backup:restore",
+        "service": "service:service",
+        "schema": "setup:schema",
+    },
     "For agents": {
+        "mcp": "mcp:mcp",
         "report": "report:report",
     },
 }
@@ -83,11 +102,17 @@ class Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in COMMANDS and not ctx.resilient_parsing:
-            from difflib import get_close_matches
-
-            near = get_close_matches(args[0], COMMANDS, 1)
-            ctx.fail(f"There is no command {args[0]!r}." + (f" Did you mean {near[0]}?" if near else ""))
+            near = closest(args[0], COMMANDS)
+            ctx.fail(f"There is no command {args[0]!r}." + (f" Did you mean {near}?" if near else ""))
         return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            # The reader has had enough, which is no fault. Python would complain once more on its way out.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, names in SECTIONS.items():
@@ -111,9 +136,10 @@ def headrace() -> None:
 def main(args: list[str] | None = None) -> NoReturn:
     args = sys.argv[1:] if args is None else args
     as_json = "--json" in args
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = headrace.main(args, "headrace", standalone_mode=False) or 0
-        sys.stdout.flush()
     except Refusal as refusal:
         status = refuse(refusal, as_json=as_json)
     except click.UsageError as error:
@@ -124,10 +150,6 @@ def main(args: list[str] | None = None) -> NoReturn:
         status = error.exit_code
     except click.Abort:
         status = 130
-    except BrokenPipeError:
-        # The reader has had enough. Python would complain of it once more on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 0
     except OSError as error:
         status = refuse(Refusal("system-error", f"{error}. Check that path, and the free disk."), as_json=as_json)
     sys.exit(status)

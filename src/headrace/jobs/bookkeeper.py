@@ -34,7 +34,3 @@ class Bookkeeper(Job):
             if len(due) > DAYS_A_PASS:
                 tally.again(0)
         return tally
-
-
-def jobs(context: Context) -> list[Job]:
-    return [Bookkeeper()]

@@ -20,11 +20,7 @@ LONGEST_PASS = 20.0  # seconds, after which it starts nothing more, so that a lo
 DELIVERIES = {PUSH: push_branch, PROJECT: project, NOTICE: post_notice}
 
 
-def jobs(context: Context) -> list[Job]:
-    return [Courier(destination) for destination in _far(context.config)]
-
-
-def _far(config: Config) -> list[str]:
+def far_destinations(config: Config) -> list[str]:
     """The destinations across a network. Each has a courier of its own, so that a slow one holds up no other."""
     products = config.products.values()
     return [
@@ -67,7 +63,7 @@ class Courier(Job):
         return tally
 
     def _load(self, context: Context) -> list[tuple[Effect, str]]:
-        far = _far(context.config)
+        far = far_destinations(context.config)
         return [(effect, to) for effect, to in fronts(context.store) if (to if to in far else None) == self.destination]
 
 

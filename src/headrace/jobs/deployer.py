@@ -16,12 +16,6 @@ from headrace.model.workflow import DONE
 from headrace.store import deploys
 
 
-def jobs(context: Context) -> list[Job]:
-    products = context.config.products.values()
-    wanted = any(product.deploy or deploys.read(context.store, product.name).pulled for product in products)
-    return [Deployer()] if wanted else []
-
-
 class Deployer(Job):
     """Runs each deploy that a person has pulled, once, and records what came of it."""
 

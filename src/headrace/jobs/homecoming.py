@@ -58,7 +58,3 @@ def _refuse(context: Context, run: Run, ending: Ending) -> None:
         store.runs.brought_in(run)
     if head or not bundle:
         context.runner.discard_workspace(run.id)
-
-
-def jobs(context: Context) -> list[Job]:
-    return [Homecoming()] if context.store.database.shared else []

@@ -10,10 +10,6 @@ SWEPT = "housekeeping"  # by node: how far the runs have been looked at, and whi
 TRIALS = "trials/"
 
 
-def jobs(context: Context) -> list[Job]:
-    return [Housekeeper()]
-
-
 class Housekeeper(Job):
     """Removes this node's old logs, and the trial merges of finished items. It never removes work."""
 

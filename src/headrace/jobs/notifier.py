@@ -20,10 +20,6 @@ MEMO = ("notifier", "heard")
 MAX_QUEUED = 20  # notices for a URL that is down; the inbox has whatever the older ones said
 
 
-def jobs(context: Context) -> list[Job]:
-    return [Notifier()] if context.config.notify else []
-
-
 class Notifier(Job):
     """Tells a person once of each thing that reaches the inbox, and sends the digests."""
 

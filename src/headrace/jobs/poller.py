@@ -20,10 +20,6 @@ from headrace.reports.bulletin import bulletin
 from headrace.store.lanes import fronts
 
 
-def jobs(context: Context) -> list[Job]:
-    return [Poller()] if any(is_hosted(context, product) for product in context.config.products) else []
-
-
 class Poller(Job):
     """Files labelled issues, and takes in what people do on a forge. A pause stops only the filing."""
 

@@ -12,10 +12,6 @@ LEAST_GAP = 30.0
 LOOK_AGAIN = 2.0
 
 
-def jobs(context: Context) -> list[Job]:
-    return [Pulse()] if context.config.heartbeat_url else []
-
-
 class Pulse(Job):
     """Pings `heartbeat_url` while every job is healthy, so that its silence is noticed from outside."""
 

@@ -39,7 +39,3 @@ def _fault(broken: Sum, day: date, now: float) -> Ask:
     more = f", and {len(broken.breaches) - 1} more" if len(broken.breaches) > 1 else ""
     detail = f'"{broken.claim}" does not hold for {day}: {broken.breaches[0]}{more}. See `{command("retro", day)}`'
     return Ask(f"retro:{day}:{broken.code}", Kind.FAULT, "retro", broken.code, detail, now)
-
-
-def jobs(context: Context) -> list[Job]:
-    return [Reckoner()]

@@ -23,10 +23,6 @@ RETRY_FAILED = HOUR
 MAX_REASONS = 20  # for findings that are refused one by one; the rest are counted
 
 
-def jobs(context: Context) -> list[Job]:
-    return [Scanning(name) for name in context.config.scanners]
-
-
 class Scanning(Job):
     """Runs one scanner at its cadence, and offers its last findings whenever the backlog may have room."""
 

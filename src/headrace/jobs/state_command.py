@@ -17,11 +17,6 @@ from headrace.model.verdict import Verdict, Wait, amend
 from headrace.model.workflow import COMMAND_CONSUMER, State
 
 
-def jobs(context: Context) -> list[Job]:
-    own = context.config.workflow.own
-    return [StateCommand(own)] if own else []
-
-
 class StateCommand(Job):
     """Runs the command of each of the user's own states on the items in it, and moves them by its exit status."""
 
