@@ -29,7 +29,7 @@ def mcp() -> None:
 
 
 def _need_the_sdk() -> None:
-    mend = "Install the extra where headrace is installed: pip install --upgrade 'headrace[mcp]'"
+    mend = "Install the extra where headrace is installed: pip install 'headrace[mcp]'"
     try:
         found = version("mcp")
     except PackageNotFoundError:
