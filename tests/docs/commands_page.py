@@ -1,6 +1,7 @@
 """Writes the reference part of docs/commands.md from the commands themselves: `./dev docs`."""
 
 import inspect
+import re
 from pathlib import Path
 
 import click
@@ -10,6 +11,7 @@ from headrace.cli import SECTIONS, headrace
 PAGE = Path(__file__).parents[2] / "docs/commands.md"
 MARK = "<!-- The rest of this page is written by `./dev docs`. -->\n"
 EVERYWHERE = {"--json", "--config", "--help"}
+RANGE = re.compile(r"  \[\S*x[<>]\S*\]")
 
 
 def page():
@@ -35,10 +37,11 @@ def entry(path, command):
         piece for each in command.params if isinstance(each, click.Argument) for piece in each.get_usage_pieces(context)
     ]
     words, _, examples = inspect.cleandoc(command.help).partition("\b\n")
-    options = [each.get_help_record(context) for each in command.params if not EVERYWHERE & set(each.opts)]
+    flags = [each for each in command.params if isinstance(each, click.Option) and not EVERYWHERE & set(each.opts)]
+    options = [each.get_help_record(context) for each in flags]
     lines = [f"### `{' '.join([path, *arguments])}`", "", " ".join(words.split()), ""]
     if any(options):
-        lines += [*(f"- `{flags}`: {meaning}" for flags, meaning in filter(None, options)), ""]
+        lines += [*(f"- `{flag}`: {RANGE.sub('', meaning)}" for flag, meaning in filter(None, options)), ""]
     if shown := [line.strip() for line in examples.splitlines() if line.strip().startswith("headrace")]:
         lines += ["```text", *shown, "```", ""]
     return "\n".join(lines)
