@@ -213,7 +213,8 @@ class Factory:
         self.hang_up()
         command = [sys.executable, "-m", "headrace", "--config", self.path, "up", *(flags or ["--no-board"])]
         process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-        self._cleanup.callback(lambda: (process.kill(), process.communicate()))
+        self._cleanup.enter_context(process)
+        self._cleanup.callback(process.kill)
         return process
 
     # Asking

@@ -171,7 +171,7 @@ def test_the_remote_is_the_forge_only_with_a_token_for_it(run, tmp_path, remote,
 
 
 def test_a_login_of_gh_serves_as_the_token(run, tmp_path):
-    script(tmp_path / "bin" / "gh", '[ "$*" = "auth token --hostname=github.com" ] && echo hunter2')
+    script(tmp_path / "bin" / "gh", '[ "$*" = "auth token --hostname github.com" ] && echo hunter2')
     config, _ = run(repository(tmp_path / "shop", remote="git@github.com:a/b.git"))
     assert config.products["shop"].forge == ForgeSettings("github")
 

@@ -1,5 +1,6 @@
 """An item's branch: what it touches, and what people have pushed to it."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from headrace import roadmap
@@ -19,7 +20,8 @@ def new_head(context: Context, item: Item, head: str) -> Changes:
 def protected_paths(context: Context, product: str, head: str) -> tuple[str, ...]:
     base = context.known_base(product).commit
     paths = [change.path for change in context.repository(product).changes(base, head)]
-    found = protected(paths, [*context.product(product).protected, *_factory_files(context, product)])
+    factory_files = names_in(context, product, [context.config.path, *templates(context)])
+    found = protected(paths, [*context.product(product).protected, *(f"/{name}" for name in factory_files)])
     marked = _changed_markers(context, product, base, head) if paths else None
     return found if marked is None or marked in found else (*found, marked)
 
@@ -47,12 +49,14 @@ def joined(context: Context, item: Item, theirs: str) -> Changes | Conflict:
     return merged if isinstance(merged, Conflict) else {**new_head(context, item, merged), "pushed": theirs}
 
 
-def _factory_files(context: Context, product: str) -> list[str]:
-    """The config and the prompt templates, under whatever names the product's repository may hold them."""
-    config = context.config
-    files = [config.path, *(team.prompt for team in config.teams.values() if team.prompt)]
-    roots = (Path(context.product(product).repo), config.path.parent)
-    return [f"/{file.relative_to(root)}" for file in files for root in roots if file.is_relative_to(root)]
+def templates(context: Context) -> list[Path]:
+    return [team.prompt for team in context.config.teams.values() if team.prompt]
+
+
+def names_in(context: Context, product: str, files: Iterable[Path]) -> set[str]:
+    """The names under which the product's repository may hold these files of the factory."""
+    roots = (Path(context.product(product).repo), context.config.path.parent)
+    return {str(file.relative_to(root)) for file in files for root in roots if file.is_relative_to(root)}
 
 
 def _changed_markers(context: Context, product: str, base: str, head: str) -> str | None:

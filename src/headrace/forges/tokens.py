@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from collections.abc import Mapping
 
 from headrace.config import reveal
 from headrace.forges.address import locate
@@ -15,7 +16,7 @@ def token_for(product: Product) -> str | None:
     if product.forge.token is not None:
         token = reveal(product.forge.token)
     elif product.forge.kind == "github":
-        token = os.environ.get("GH_TOKEN") or os.environ.get("GITHUB_TOKEN") or _ask_gh(locate(product).host)
+        token = os.environ.get("GH_TOKEN") or os.environ.get("GITHUB_TOKEN") or gh_token(locate(product).host)
     else:
         return None
     token = token.strip()
@@ -25,15 +26,17 @@ def token_for(product: Product) -> str | None:
     return token or None
 
 
-def _ask_gh(host: str) -> str:
+def gh_token(host: str, environ: Mapping[str, str] = os.environ) -> str:
+    """The token of a login of `gh`. Empty where there is none, or no `gh`."""
     try:
         return subprocess.run(
             ["gh", "auth", "token", "--hostname", host],
+            env=environ,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
             timeout=GH_TIMEOUT,
             check=True,
-        ).stdout
+        ).stdout.strip()
     except (OSError, subprocess.SubprocessError):
         return ""

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from headrace.config import FILE_NAMES
 from headrace.context import Context
+from headrace.context.branches import names_in, templates
 from headrace.context.environment import scrubbed
 from headrace.jobs.check_runs import check_run, start_check
 from headrace.jobs.trials import Trying
@@ -82,14 +83,9 @@ def _trying_config(context: Context, item: Item, launch: Launch, config: str) ->
 
 def _configs(context: Context, item: Item, after: Trial) -> list[str]:
     """The factory's configs in the repository that the pack bears on, by changing them or a prompt template."""
-    roots = (Path(context.product(item.product).repo), context.config.path.parent)
-
-    def in_repository(*files: Path) -> set[str]:
-        return {str(file.relative_to(root)) for file in files for root in roots if file.is_relative_to(root)}
-
-    configs = {*FILE_NAMES, *in_repository(context.config.path)}
-    templates = in_repository(*(team.prompt for team in context.config.teams.values() if team.prompt))
-    return _present(context, after, configs if templates.intersection(item.pack) else configs.intersection(item.pack))
+    configs = {*FILE_NAMES, *names_in(context, item.product, [context.config.path])}
+    changes_a_template = names_in(context, item.product, templates(context)).intersection(item.pack)
+    return _present(context, after, configs if changes_a_template else configs.intersection(item.pack))
 
 
 def _present(context: Context, trial: Trial, paths: Iterable[str]) -> list[str]:

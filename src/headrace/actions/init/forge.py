@@ -1,8 +1,6 @@
 """Finds the forge from the remote. Without a token for it, the checkout itself is the forge."""
 
 import os
-import shutil
-import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -10,6 +8,7 @@ from urllib.parse import urlsplit
 from headrace import config
 from headrace.actions.init.findings import Found, Line, said
 from headrace.forges.address import kind_of
+from headrace.forges.tokens import gh_token
 from headrace.git.survey import Survey
 
 ASK_SECONDS = 5
@@ -34,7 +33,7 @@ def find_forge(survey: Survey, folder: Path, env: Mapping[str, str]) -> Found:
         return _local(survey, folder, f". Nothing is pushed to {host}")
     if variable := next((name for name in variables if env.get(name)), None):
         forge, source = {"kind": kind, "token": f"${{{variable}}}"}, variable
-    elif kind == "github" and _gh_is_logged_in(host, env):
+    elif kind == "github" and gh_token(host, env):
         forge, source = {"kind": kind}, "`gh auth token`"
     else:
         mend = "run `gh auth login`" if kind == "github" else f"set {GITEA_TOKENS[0]}"
@@ -78,14 +77,3 @@ def _answers_as_gitea(url: str) -> bool:
         return reply.is_success and isinstance(reply.json()["version"], str)
     except (httpx.HTTPError, httpx.InvalidURL, ValueError, LookupError, TypeError):
         return False
-
-
-def _gh_is_logged_in(host: str, env: Mapping[str, str]) -> bool:
-    if not (gh := shutil.which("gh", path=env.get("PATH", ""))):
-        return False
-    argv = [gh, "auth", "token", f"--hostname={host}"]
-    try:
-        answer = subprocess.run(argv, env=env, stdin=subprocess.DEVNULL, capture_output=True, timeout=ASK_SECONDS)
-    except (OSError, subprocess.TimeoutExpired):
-        return False
-    return answer.returncode == 0 and bool(answer.stdout.strip())
