@@ -82,6 +82,7 @@ def test_every_error_is_reported_at_once_with_its_line(errors):
         ("limits: {cost_per_day: .nan}", "US dollars"),
         ("board: {port: 70000}", "65535"),
         ("board: {url: 'javascript:x'}", "https://"),
+        ("board: {url: 'https://tower.example/headrace'}", "Leave out the path"),
         ('limits: {quiet: "\\e[2J"}', "`\\x1b[2J`"),
     ],
 )

@@ -100,7 +100,7 @@ LIMITS = Table(
 BOARD = Table(
     {
         "port": Key(whole(0, 65535), "The port on loopback."),
-        "url": Key(texts.WEB_ADDRESS, "The name by which a proxy or a private network reaches it."),
+        "url": Key(texts.BOARD_ADDRESS, "The name by which a proxy or a private network reaches it."),
     }
 )
 

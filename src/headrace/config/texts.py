@@ -92,6 +92,12 @@ def _web_address(text: str) -> str:
     return text.rstrip("/")
 
 
+def _board_address(text: str) -> str:
+    if _split(address := _web_address(text)).path:
+        raise Misfit("Leave out the path: the board needs a host name, or a port, of its own.")
+    return address
+
+
 def _secret(text: str) -> Secret:
     if "${" in REFERENCE.sub("", text) or re.fullmatch(r"\$\w+", text):
         raise Misfit('Write a variable as "${NAME}".')
@@ -144,6 +150,7 @@ INSIDE = Scalar("a path inside the repository", _inside)
 ROADMAP = Scalar("a path inside the repository, or false", _roadmap, {"type": ["string", "boolean"]})
 REPO = Scalar("a path or a git URL", _repo, secret=True)
 WEB_ADDRESS = Scalar("an http or https URL", _web_address, secret=True)
+BOARD_ADDRESS = Scalar("an http or https URL", _board_address, secret=True)
 TOKEN = Scalar('"${NAME}"', _token, secret=True)
 STORE = Scalar("`sqlite` or a postgresql:// address", _store, secret=True)
 NOTIFIER = Scalar("an Apprise URL", _secret_url(r"[\w+.-]+", "It starts with a service: ntfy://…"), secret=True)
