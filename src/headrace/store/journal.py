@@ -43,6 +43,10 @@ class Journal:
     def last(self, count: int) -> list[Entry]:
         return self.table.select("ORDER BY id DESC LIMIT :count", count=count)[::-1]
 
+    def last_into(self, state: str, count: int) -> list[Entry]:
+        """The latest moves into a state, newest first."""
+        return self.table.select("WHERE entered = :state ORDER BY id DESC LIMIT :count", state=state, count=count)
+
     def last_id(self) -> int:
         return int(self.database.value("SELECT coalesce(max(id), 0) AS value FROM journal"))
 
