@@ -3,6 +3,7 @@
 import itertools
 import os
 import subprocess
+import sys
 
 from headrace.git import seal
 from headrace.git.mirror import Mirror
@@ -88,7 +89,8 @@ class Scene:
 class Run:
     def __init__(self, scene, checkout, folder):
         self.scene, self.workspace, self.out = scene, folder / "workspace", folder / "out"
-        self.steps = steps(checkout, self.workspace, self.out)
+        self.checkout, self.steps = checkout, steps(checkout, self.workspace, self.out)
+        self.out.mkdir(parents=True)
 
     def step(self, name):
         return subprocess.run(getattr(self.steps, name), capture_output=True, text=True, errors="replace", check=False)
@@ -108,10 +110,18 @@ class Run:
         return self
 
     def seal(self):
-        """The head that the mirror takes, or None. The contract starts the real command; this spares the time."""
-        seal.main(*self.steps.seal[-3:])
-        self.work = read_work(self.out)
-        return self.work.bundle and self.scene.mirror.receive(self.work.bundle)
+        """The head that the mirror takes, or None. Wherever seal.sh finds the work plain, seal.py must agree."""
+        script = self.steps.seal[: self.steps.seal.index(sys.executable)]
+        self.plain = bool(script) and subprocess.run([*script, "false"], check=False).returncode == 0
+        plainly = self._received() if self.plain else None
+        seal.main(*self.steps.seal[-3:])  # the contract starts the real command; this spares the time
+        self.work, head = self._received()
+        assert plainly in (None, (self.work, head))
+        return head
+
+    def _received(self):
+        work = read_work(self.out)
+        return work, work.bundle and self.scene.mirror.receive(work.bundle)
 
     def finish(self, script):
         self.sh(script)

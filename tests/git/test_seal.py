@@ -87,6 +87,19 @@ def test_the_agents_own_commits_are_kept_and_a_second_seal_gives_the_same_head(s
     assert sh(scene.mirror.mirror, f"git log --format=%s {head}").split("\n") == ["--Title $(x)", "mine", "By hand"]
 
 
+@pytest.mark.parametrize("doing", [":", "touch b; rm a.txt", f"touch b; {COMMIT}", f"touch b; {COMMIT}; chmod +x b"])
+def test_plain_work_is_sealed_without_an_interpreter(scene, doing):
+    run = scene.run(message="-F $(x)\n\n").start()
+    run.finish(doing)
+    assert run.plain
+
+
+def test_markers_of_a_conflict_that_the_agent_made_itself_are_named(scene):
+    run = scene.run().start()
+    run.finish("echo 1 > a.txt; git stash -q; echo 2 > a.txt; git commit -qam two; git stash pop -q || :")
+    assert run.work.unresolved == ("a.txt",)
+
+
 def test_merging_in_the_base_alone_is_work(scene):
     base = scene.commit({"b": b"b\n"})
     assert scene.run(scene.base, merge_in=(base,)).start().seal() == base

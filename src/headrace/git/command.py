@@ -17,6 +17,7 @@ from headrace.model.refusal import Refusal, Unreachable
 OLDEST = (2, 38)  # the first with `merge-tree --write-tree`
 NAME, EMAIL = "headrace", "headrace@localhost"
 WORDS_LIMIT = 8192
+LAST_BREATH = 0.0001  # about how many seconds git outlives its pipes
 
 SETTINGS = (
     "core.hooksPath=/dev/null",
@@ -145,7 +146,10 @@ def _converse(
             pipes.register(child.stdin, selectors.EVENT_WRITE)
         while not late.is_set() and (limit is None or len(out) < limit):
             exited = child.poll() is not None
-            ready = pipes.select(0 if exited else 0.1 if pipes.get_map() else 0.001)
+            if not exited and not pipes.get_map():
+                late.wait(LAST_BREATH)
+                continue
+            ready = pipes.select(0 if exited else 0.1)
             if exited and not ready:
                 break
             for pipe, _ in ready:

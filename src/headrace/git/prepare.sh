@@ -1,11 +1,12 @@
 # Makes a workspace: a private repository that holds only the history it needs.
 # It is sh because an agent waits for it, and an interpreter's start would double its time.
+# Given a place for a `spare`, it stops after the checkout and moves that there, for a later run to go on from.
 #
 # This runs outside the sandbox, on commits that an agent may have written. So git knows no
 # filter or merge driver here, and only addresses that the base vouches for get the person's logins.
 set -eu
-workspace=$1 mirror=$2 origin=$3 commit=$4 base=$5 base_commit=$6 branch=$7 merge_in=$8
-shift 8 # what is left are the files to copy, three words for each: source, place and ignore pattern
+workspace=$1 spare=$2 mirror=$3 origin=$4 commit=$5 base=$6 base_commit=$7 branch=$8 merge_in=$9
+shift 9 # what is left are the files to copy, three words for each: source, place and ignore pattern
 
 fail() {
     printf 'headrace: %s\n' "$1" >&2
@@ -18,7 +19,7 @@ personal_git() {
 
 git() {
     GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 GIT_CONFIG_COUNT=0 GIT_LFS_SKIP_SMUDGE=1 \
-        command git -c core.hooksPath=/dev/null -c maintenance.auto=false "$@"
+        command git -c core.hooksPath=/dev/null -c maintenance.auto=false -c core.fsync=none "$@"
 }
 
 same_as_base() {
@@ -34,6 +35,27 @@ configure() {
     fi
 }
 
+# Not if the base was rewritten, which may have been to take a secret out, or if files would now be checked out otherwise.
+spare_will_do() {
+    { [ ! -f .git/shallow ] || cmp -s .git/shallow "$mirror/shallow"; } &&
+        git --git-dir="$mirror" merge-base --is-ancestor "$had" "$base_commit" 2>/dev/null &&
+        git --git-dir="$mirror" diff-tree -r --quiet "$had" "$commit" -- ':(glob)**/.gitattributes'
+}
+
+begin() {
+    had=
+    if [ -f .git/headrace-spare ]; then
+        read -r had <.git/headrace-spare
+        rm .git/headrace-spare
+        spare_will_do && return
+        had=
+        find . -mindepth 1 -delete
+    fi
+    [ ! -e .git ] || fail "$workspace is in use already."
+    git init --quiet --template= --initial-branch=headrace-none
+    configure >>.git/config
+}
+
 # Packing is safe while the mirror is written to, which copying its files is not.
 take_history() {
     [ ! -f "$mirror/shallow" ] || cp "$mirror/shallow" .git/shallow
@@ -41,15 +63,16 @@ take_history() {
         >.git/packed-refs
     printf '%s\n' "$mirror/objects" >.git/objects/info/alternates
     {
-        printf '%s\n' "$commit" "$base_commit" $merge_in
+        printf '%s\n' "$commit" "$base_commit" $merge_in ${had:+"^$had"}
         while read -r tag _; do echo "$tag"; done <.git/packed-refs
-    } | git pack-objects --quiet --revs --window=0 --delta-base-offset .git/objects/pack/pack >/dev/null
+    } | git pack-objects --quiet --non-empty --revs --window=0 --delta-base-offset .git/objects/pack/pack >/dev/null
     rm .git/objects/info/alternates
     printf '%s refs/heads/%s\n' "$base_commit" "$base" >>.git/packed-refs
 }
 
 check_out() {
-    if [ -n "$branch" ]; then git checkout --quiet -B "$branch" "$commit"; else git checkout --quiet --detach "$commit"; fi
+    if [ -n "$branch" ]; then set -- -B "$branch"; else set -- --detach; fi
+    git checkout --quiet --force "$@" "$commit"
 }
 
 # The last conflict stays open. An earlier one is committed with its markers, to make way for the next merge.
@@ -134,12 +157,15 @@ unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY G
     GIT_NAMESPACE GIT_CONFIG GIT_CONFIG_PARAMETERS CDPATH
 export GIT_TERMINAL_PROMPT=0 GIT_ASKPASS= SSH_ASKPASS_REQUIRE=never GCM_INTERACTIVE=never GIT_DEFAULT_REF_FORMAT=files
 
-[ ! -e "$workspace/.git" ] || fail "$workspace is in use already."
-git init --quiet --template= --initial-branch=headrace-none "$workspace"
+[ -d "$workspace" ] || mkdir -p "$workspace"
 cd "$workspace"
-configure >>.git/config
+begin
 take_history
 check_out
+if [ -n "$spare" ]; then
+    echo "$commit" >.git/headrace-spare
+    exec mv "$workspace" "$spare"
+fi
 merge
 take_large_files
 take_submodules

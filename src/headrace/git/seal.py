@@ -15,10 +15,9 @@ from headrace.git import lfs, refs
 from headrace.git.command import Git
 from headrace.git.objects import SUBMODULE, commit_tree, merge_trees
 from headrace.git.snapshot import Snapshot
-from headrace.git.workspace import BUNDLE, FACTS
+from headrace.git.workspace import BUNDLE, FACTS, SEALED
 from headrace.model.refusal import Refusal
 
-SEALED = "refs/headrace/sealed"
 PATHS_LIMIT = 200
 
 

@@ -5,9 +5,11 @@ import os
 import re
 import shlex
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
+from headrace.git.command import Git
 from headrace.git.port import Checkout
 from headrace.git.remote import address
 from headrace.git.untrusted import open_plain
@@ -15,6 +17,8 @@ from headrace.model.sighting import Work
 
 BUNDLE, FACTS = "work.bundle", "work.json"
 FACTS_LIMIT = 1 << 20
+SEALED = "refs/headrace/sealed"
+LARGE = 500  # files
 
 _HERE = Path(__file__).absolute().parent
 # Mostly nothing was left, and one git process can tell that before an interpreter has started.
@@ -27,7 +31,7 @@ left=$(git -C "$0" -c core.fsmonitor=false --no-optional-locks status --porcelai
 
 @dataclass(frozen=True)
 class Steps:
-    prepare: tuple[str, ...]  # outside the sandbox, on a workspace that is empty or absent
+    prepare: tuple[str, ...]  # outside the sandbox, on a workspace that is empty, absent or a spare
     baseline: tuple[str, ...] | None  # after the product's setup
     seal: tuple[str, ...] | None  # however the agent ended; it may be run again
 
@@ -36,26 +40,42 @@ def steps(checkout: Checkout, workspace: Path, out: Path) -> Steps:
     folder = str(workspace.absolute())
     copies = {_place(path, checkout.copy_from): (checkout.copy_from / path).absolute() for path in checkout.copy}
     prepare = (
-        *("/bin/sh", str(_HERE / "prepare.sh"), folder, str(checkout.mirror.absolute()), address(checkout.origin)),
-        *(checkout.commit, checkout.base, checkout.base_commit, checkout.branch or "", " ".join(checkout.merge_in)),
+        *_prepare(checkout, workspace),
         *(word for place, source in copies.items() for word in (str(source), place, ignore_pattern(place))),
     )
     if checkout.message is None:
         return Steps(prepare, None, None)
     uncopied = shlex.join([".", *(f":(exclude,literal){place}" for place in copies)])
+    message = checkout.message[:8000].replace("\0", "").rstrip("\n")
     order = {
         "commit": checkout.commit,
         "base_commit": checkout.base_commit,
         "merge_in": checkout.merge_in,
         "branch": checkout.branch,
         "copied": list(copies),
-        "message": checkout.message[:8000],
+        "message": message,
     }
+    seal = (*_python("seal"), folder, str(out.absolute()), json.dumps(order))
+    if checkout.branch and not checkout.merge_in and not copies:
+        given = (checkout.commit, checkout.base_commit, checkout.branch, message, SEALED)
+        seal = ("/bin/sh", str(_HERE / "seal.sh"), folder, str(out.absolute()), *given, *seal)
     return Steps(
         prepare,
         baseline=("/bin/sh", "-c", _IF_ANYTHING_IS_LEFT.format(paths=uncopied), folder, *_python("baseline"), folder),
-        seal=(*_python("seal"), folder, str(out.absolute()), json.dumps(order)),
+        seal=seal,
     )
+
+
+def making_a_spare(checkout: Checkout, draft: Path, spare: Path) -> tuple[str, ...]:
+    """Checks the base out in `draft`, and moves that to `spare`. `prepare` can go on from there."""
+    return _prepare(replace(checkout, commit=checkout.base_commit, branch=None, merge_in=()), draft, spare)
+
+
+@lru_cache(maxsize=128)
+def is_large(mirror: Path, commit: str) -> bool:
+    """Whether a checkout of it takes long enough to be worth doing ahead."""
+    listing = Git(mirror, bare=True).attempt("ls-tree", "-r", "-z", "--format=.", commit, limit=2 * LARGE)
+    return len(listing.fields) >= LARGE
 
 
 def read_work(out: Path) -> Work | None:
@@ -89,6 +109,14 @@ def _place(path: Path, root: Path) -> str:
     """A copied file keeps its path from `root`. One from elsewhere goes to the top of the workspace."""
     source, top = (Path(os.path.normpath(each.absolute())) for each in (root / path, root))
     return str(source.relative_to(top)) if top in source.parents else source.name
+
+
+def _prepare(checkout: Checkout, workspace: Path, spare: Path | None = None) -> tuple[str, ...]:
+    return (
+        *("/bin/sh", str(_HERE / "prepare.sh"), str(workspace.absolute()), str(spare.absolute()) if spare else ""),
+        *(str(checkout.mirror.absolute()), address(checkout.origin), checkout.commit),
+        *(checkout.base, checkout.base_commit, checkout.branch or "", " ".join(checkout.merge_in)),
+    )
 
 
 def _python(module: str) -> tuple[str, ...]:

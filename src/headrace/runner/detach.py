@@ -30,7 +30,14 @@ def supervise(folder: Folder, lock: int, plan: Plan) -> None:
 
 def remove(paths: Iterable[Path]) -> None:
     """Delete these trees in the background."""
-    _spawn(["nice", *REMOVE, *map(str, paths)], {}, subprocess.DEVNULL, subprocess.DEVNULL)
+    chore([*REMOVE, *map(str, paths)])
+
+
+def chore(argv: Iterable[str], *locks: int) -> None:
+    """Start something that nobody waits for, and hand it these locks."""
+    # It may work in a checkout, where a relative entry would find that checkout's programs.
+    search = os.pathsep.join(entry for entry in os.get_exec_path() + os.get_exec_path({}) if entry.startswith("/"))
+    _spawn(["nice", "-n", "19", *argv], {"PATH": search}, subprocess.DEVNULL, subprocess.DEVNULL, *locks)
 
 
 def _spawn(argv: list[str], env: dict[str, str], source: int, errors: int, *keep: int) -> None:

@@ -37,7 +37,7 @@ class LocalRunner:
         self._sandbox_works = False
 
     def start(self, launch: Launch) -> None:
-        from headrace.runner import detach, planning
+        from headrace.runner import detach, planning, spares
 
         folder = self._folder(launch.run)
         with self._locked(folder) as lock:
@@ -46,11 +46,13 @@ class LocalRunner:
             if obstacle := self._sandbox_obstacle(launch) or self._move_in(launch):
                 conclude(folder, Status(Exit.SETUP_FAILED, obstacle), str(self._wake))
                 return
+            spares.take(self._state_dir, launch)
             plan = planning.plan(
                 launch, folder, state_dir=self._state_dir, node=self._node, wake=self._wake, grace=self._grace
             )
             folder.write(PLAN, plan.remainder().text())
             detach.supervise(folder, lock, plan)
+        spares.restock(self._state_dir, launch)
 
     def look(self, run: str) -> Sighting:
         return sight(self._folder(run), self._clock)
