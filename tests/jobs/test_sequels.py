@@ -93,7 +93,7 @@ def test_a_cancelled_first_part_is_a_decision_and_a_retry_withdraws_the_rest(fac
 
     assert "Item 2" in factory("retry", number)[0]["detail"]
     assert factory.item(2).state == "cancelled"
-    assert factory.store.items.latest_by_milestone("shop")["roadmap:cart"].id == 3
+    assert factory.store.items.latest_by_milestone("shop", ["roadmap:cart"])["roadmap:cart"].id == 3
 
 
 def test_a_fresh_start_withdraws_the_rest_and_may_leave_another(factory):

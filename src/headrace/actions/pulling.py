@@ -41,7 +41,7 @@ def _milestone(context: Context, plan: Plan, title: str) -> Milestone:
     named = [each for each in plan.roadmap.milestones if gist(each.title) == gist(title)]
     pullable = [each for each in named if each.leaf and each.status in (Mark.OPEN, Mark.SKIPPED)]
     if pullable:
-        latest = context.store.items.latest_by_milestone(plan.product)
+        latest = context.store.items.latest_by_milestone(plan.product, [plan.source_key(each) for each in pullable])
         return min(pullable, key=lambda each: plan.source_key(each) in latest)
     if named:
         why = f"is {named[0].status}" if named[0].leaf else "has milestones beneath it. Pull those"

@@ -7,7 +7,7 @@ from headrace.context.occupancy import with_machine
 from headrace.context.plans import plan_at
 from headrace.model.admission import Filing, already_filed
 from headrace.model.floor import Floor
-from headrace.model.milestone import Milestone
+from headrace.model.milestone import Mark, Milestone
 from headrace.model.planning import Latest, Plan
 from headrace.model.verdict import Wait
 
@@ -17,7 +17,7 @@ PRODUCER = "planner"
 @dataclass(frozen=True)
 class Offer:
     plan: Plan
-    latest: Latest
+    latest: Latest  # for the lines that are open
     filings: list[Filing]
     waits: list[tuple[Milestone, Wait]]
 
@@ -25,7 +25,8 @@ class Offer:
 def offer(context: Context, product: str) -> Offer:
     plan = plan_at(context, product, context.base(product).commit)
     items, tracked = context.store.items, context.product(product).forge.kind != "git"
-    latest = items.latest_by_milestone(product) if plan.roadmap.milestones else {}
+    still_open = [plan.source_key(each) for each in plan.roadmap.milestones if each.status is Mark.OPEN]
+    latest = items.latest_by_milestone(product, still_open)
     filings, waits = [], []
     for milestone, wait in plan.standings(context.store.products.status(product), latest):
         if wait is None:

@@ -69,8 +69,9 @@ def _first_keys(context: Context, plan: Plan, blob: str) -> Mapping[str, str]:
         titles, before = (dict(last["titles"]), last["first_keys"]) if last else ({}, {})
         followed = roadmap.follow(list(titles.items()), plan.roadmap)
         # A doubt matters only where there is an item to double. Until a person speaks, the line is the same work.
-        served = context.store.items.latest_by_milestone(plan.product) if followed.doubtful else {}
-        doubts = {old: new for old, new in followed.doubtful.items() if f"roadmap:{before.get(old, old)}" in served}
+        keys = {old: f"roadmap:{before.get(old, old)}" for old in followed.doubtful}
+        served = context.store.items.latest_by_milestone(plan.product, list(keys.values()))
+        doubts = {old: new for old, new in followed.doubtful.items() if keys[old] in served}
         first_keys = inherit(before, {**doubts, **followed.moved}, plan.by_key)
         if context.rehearsal:
             return first_keys

@@ -49,8 +49,8 @@ class Ticker(Job):
                 context, plan, roadmap.unstrike, strikes["keys"], "Reopen the milestones of a revived product", tally
             ):
                 context.store.memos.forget(STRIKES, product)
-        elif status is Status.LIVE and context.store.items.awaits_a_tick(product):
-            self._tick(context, offer(context, product), tally)
+        elif status is Status.LIVE and (unticked := context.store.items.unticked(product)):
+            self._tick(context, offer(context, product).plan, unticked, tally)
 
     def _strike(self, context: Context, offered: Offer, grave: int | None, tally: Pass) -> None:
         plan, memos = offered.plan, context.store.memos
@@ -63,9 +63,9 @@ class Ticker(Job):
         if _write(context, plan, roadmap.strike, keys, "Strike the milestones of a killed product", tally):
             memos.put(STRIKES, plan.product, {"keys": keys, "written": grave})
 
-    def _tick(self, context: Context, offered: Offer, tally: Pass) -> None:
-        plan = offered.plan
-        due = {key: item for key, item in offered.latest.items() if fulfilled(item) and not item.ticked}
+    def _tick(self, context: Context, plan: Plan, unticked: list[str], tally: Pass) -> None:
+        latest = context.store.items.latest_by_milestone(plan.product, unticked)
+        due = {key: item for key, item in latest.items() if fulfilled(item) and not item.ticked}
         missing = due.keys() & {plan.source_key(milestone) for milestone in plan.open}
         # A commit on the base would void the tested merge of whatever is about to land.
         if missing and any(

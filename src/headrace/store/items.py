@@ -1,6 +1,6 @@
 """Reading items. Only the two doors write them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from headrace.model.admission import Depth
 from headrace.model.item import Item
@@ -10,6 +10,8 @@ from headrace.store.database import Database
 from headrace.store.table import Table
 
 UNFINISHED = "state NOT IN ('done', 'cancelled')"
+UNTICKED = "milestone IS NOT NULL AND state = 'done' AND ticked = 0 AND partial = 0"
+KEYS_AT_ONCE = 200
 LARGEST_ID = 2**63 - 1
 
 
@@ -56,19 +58,25 @@ class Items:
             item.key: item for item in self.table.select(clause, product=product, prefix=prefix, length=len(prefix))
         }
 
-    def latest_by_milestone(self, product: str) -> dict[str, Item]:
-        items = self.table.select(
-            "WHERE product = :product AND milestone IS NOT NULL ORDER BY part, id", product=product
-        )
+    def latest_by_milestone(self, product: str, keys: Sequence[str]) -> dict[str, Item]:
+        """The latest item that serves each of these milestones, where there is one."""
+        items = []
+        for start in range(0, len(keys), KEYS_AT_ONCE):
+            named = {f"key{number}": key for number, key in enumerate(keys[start : start + KEYS_AT_ONCE])}
+            clause = f"WHERE product = :product AND milestone IN (:{', :'.join(named)}) ORDER BY part, id"
+            items += self.table.select(clause, product=product, **named)
         return {item.milestone: item for item in items if item.milestone}
 
     def cancelled_for(self, product: str, code: str) -> list[Item]:
         clause = "WHERE product = :product AND state = 'cancelled' AND code = :code AND refile = 0"
         return self.table.select(clause, product=product, code=code)
 
-    def awaits_a_tick(self, product: str) -> bool:
-        clause = "WHERE product = :product AND milestone IS NOT NULL AND state = 'done' AND ticked = 0 AND partial = 0"
-        return self.table.first(clause, product=product) is not None
+    def unticked(self, product: str) -> list[str]:
+        """The milestones that have landed and await a tick."""
+        rows = self.database.rows(
+            f"SELECT milestone FROM items WHERE product = :product AND {UNTICKED}", product=product
+        )
+        return [row["milestone"] for row in rows]
 
     def last_filed(self, product: str) -> int:
         sql = "SELECT coalesce(max(id), 0) AS value FROM items WHERE product = :product AND milestone IS NOT NULL"

@@ -405,6 +405,9 @@ CREATE INDEX unfinished_items ON items (id, product) WHERE state NOT IN ('done',
 CREATE UNIQUE INDEX one_open_generation ON items (product, key) WHERE state NOT IN ('done', 'cancelled');
 CREATE UNIQUE INDEX one_landing_at_a_time ON items (product) WHERE landing = 1;
 CREATE INDEX items_by_milestone ON items (product, milestone) WHERE milestone IS NOT NULL;
+CREATE INDEX roadmap_items ON items (product, id) WHERE milestone IS NOT NULL;
+CREATE INDEX unticked_items ON items (product, milestone)
+    WHERE milestone IS NOT NULL AND state = 'done' AND ticked = 0 AND partial = 0;
 CREATE INDEX notes_by_item ON notes (item);
 CREATE INDEX trials_by_commit ON trials ("commit");
 CREATE UNIQUE INDEX one_live_run_for_an_item ON runs (item) WHERE ended_at IS NULL;

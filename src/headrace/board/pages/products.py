@@ -24,8 +24,9 @@ def products(context: Factory) -> Response:
 @router.get("/products/{name}")
 def product(context: Factory, name: str) -> Response:
     page, store = Page(context), context.store
-    settings, plan, latest = context.product(name), _plan(context, name), store.items.latest_by_milestone(name)
+    settings, plan = context.product(name), _plan(context, name)
     milestones = plan.roadmap.milestones[:MOST_MILESTONES]
+    latest = store.items.latest_by_milestone(name, [plan.source_key(milestone) for milestone in milestones])
     return page.show(
         "product.html",
         product=settings,

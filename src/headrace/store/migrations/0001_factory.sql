@@ -84,6 +84,9 @@ CREATE INDEX unfinished_items ON items (id, product) WHERE state NOT IN ('done',
 CREATE UNIQUE INDEX one_open_generation ON items (product, key) WHERE state NOT IN ('done', 'cancelled');
 CREATE UNIQUE INDEX one_landing_at_a_time ON items (product) WHERE landing = 1;
 CREATE INDEX items_by_milestone ON items (product, milestone) WHERE milestone IS NOT NULL;
+CREATE INDEX roadmap_items ON items (product, id) WHERE milestone IS NOT NULL;
+CREATE INDEX unticked_items ON items (product, milestone)
+    WHERE milestone IS NOT NULL AND state = 'done' AND ticked = 0 AND partial = 0;
 
 -- Kept by the door on, so that `status` need not count a long history.
 CREATE TABLE finished (
