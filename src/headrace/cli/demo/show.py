@@ -1,12 +1,16 @@
 """The demo from its first line to its last."""
 
 import shlex
+import sys
 import threading
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import mkdtemp
 
 from headrace.actions.products import set_status
+from headrace.board import serving
 from headrace.cli.demo import scenery
+from headrace.cli.demo.keyboard import Keyboard
 from headrace.cli.demo.story import Story
 from headrace.cli.frame import wants_json
 from headrace.cli.output import emit, on_a_terminal, say
@@ -25,22 +29,26 @@ def show() -> None:
         raise Refusal("no-git", fault)
     folder = Path(mkdtemp(prefix="headrace-demo-")).resolve()
     context = open_factory(load(scenery.build(folder)), "person")
-    story = Story(context, asks=on_a_terminal(), quiet=wants_json())
+    story = Story(context, Keyboard() if on_a_terminal() else None, quiet=wants_json())
     story.say(f"A factory in {folder}: two products and four scripted agents. All else is the real thing.")
-    if not story.asks:
-        story.say("There is no terminal, so the demo stands in for the person who approves.")
+    if not story.keyboard:
+        story.say("There is no terminal, so the demo serves no board, and stands in for the person who approves.")
 
     story.say('\n$ headrace product kill broker --reason "Nobody wanted it"', bold=True)
     set_status(context, "broker", Status.KILLED, "Nobody wanted it")
     story.say("$ headrace up", bold=True)
-    with started(context.acting_as("daemon")) as daemon:
+    with started(context.acting_as("daemon")) as daemon, ExitStack() as stack:
+        if story.keyboard:
+            story.link = stack.enter_context(serving(lambda: daemon.context, 0))
+            story.say(f"Board: {story.link}", fg="cyan")
         running = threading.Thread(target=daemon.run, name="daemon")
         running.start()
-        try:
-            story.tell()
-        finally:
-            daemon.stop()
-            running.join()
+        stack.callback(running.join)
+        stack.callback(daemon.stop)
+        story.tell()
+        if story.used_the_board:
+            story.say("\nThe board stays up, so that you can look around. Press Enter to end the demo.", bold=True)
+            sys.stdin.readline()
 
     log, waiting = landings(folder / "shop"), inbox(context)
 

@@ -1,15 +1,16 @@
 """The demo's person, and its narration of the journal."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
-import click
-
 from headrace.actions import gate
+from headrace.actions.done import Done
 from headrace.cli.demo.agent import SOLUTIONS
+from headrace.cli.demo.keyboard import Keyboard
 from headrace.cli.output import say
 from headrace.cli.patches import say_patch
 from headrace.context import Context
-from headrace.model.item import Item
+from headrace.model.item import Item, Source
 from headrace.model.records import Entry
 from headrace.model.refusal import Refusal
 from headrace.model.workflow import CANCELLED, DONE, FAILED, GATE, PICKED_UP, READY, covers
@@ -23,31 +24,38 @@ PATIENCE = 120.0  # seconds with nothing in the journal, and nothing to ask
 @dataclass
 class Story:
     context: Context
-    asks: bool  # a person is at the terminal
+    keyboard: Keyboard | None  # where a person is at the terminal
     quiet: bool = False
+    link: str = ""  # to the board
     finished: list[int] = field(default_factory=list)
     landed: list[int] = field(default_factory=list)
+    used_the_board: bool = False
     _seen: int = 0
     _ordered: bool = False
+    _shown: tuple[int, str | None] | None = None  # the item and the head whose diff was printed last
+    _approved: set[str | None] = field(default_factory=set)  # the heads that were approved here
 
     def tell(self) -> None:
-        """Until every milestone that may be built has come to an end."""
+        """Until every milestone that may be built has come to an end. What a person adds is no part of it."""
         clock = self.context.clock
         heard_at = clock.awake()
         while True:
-            items = self.context.store.items.everything()
+            items = [item for item in self.context.store.items.everything() if item.title in SOLUTIONS]
             if self._narrate() | self._act(items):
                 heard_at = clock.awake()
             if len(items) >= len(SOLUTIONS) and all(item.finished for item in items):
                 return
             stuck = next((item for item in items if covers(FAILED, item.state)), None)
-            if stuck or clock.awake() - heard_at > PATIENCE:
+            # A person may hold or pause the work on the board for as long as they like.
+            if stuck or (clock.awake() - heard_at > PATIENCE and not self.keyboard):
                 cause = stuck.detail if stuck else "nothing moves"
                 look = f"headrace --config {self.context.config.path} doctor"
                 raise Refusal("demo-stuck", f"The demo cannot go on: {cause}. Try `{look}`.")
             clock.sleep(LOOK_EVERY)
 
     def say(self, text: str = "", **style: object) -> None:
+        if self.keyboard:
+            self.keyboard.make_room()
         if not self.quiet:
             say(text, err=False, **style)
 
@@ -56,26 +64,41 @@ class Story:
             return False
         if not self._ordered:
             self._ordered = True
-            numbers = [item.id for item in items]
-            gate.order(self.context, numbers)
-            self.say(f"$ headrace order {' '.join(map(str, numbers))}", bold=True)
+            numbers = [item.id for item in items if not item.finished]
+            self._try(f"order {' '.join(map(str, numbers))}", lambda: gate.order(self.context, numbers))
         waiting = [item for item in items if item.state == GATE and item.id in self.finished]
         if waiting:
-            self._review(min(waiting, key=lambda item: item.since))
+            self._review(min(waiting, key=lambda item: (item.since, item.id)))
         return bool(waiting)
 
     def _review(self, item: Item) -> None:
-        if self.asks:
+        if self.keyboard and not self._agrees(self.keyboard, item):
+            return
+        self._approved.add(item.head)
+        done = self._try(f"approve {item.id}", lambda: gate.approve(self.context, [(item.id, item.head)])[0])
+        if done and ", but " in done.detail:
+            self.say(f"  item {item.id} is approved, but {done.detail.partition(', but ')[2]}", dim=True)
+
+    def _agrees(self, keyboard: Keyboard, item: Item) -> bool:
+        if self._shown != (item.id, item.head):
+            self._shown = (item.id, item.head)
+            self.say()
             say_patch(diff(self.context, item))
-            if not click.confirm(f"Approve item {item.id}, {item.title}?", default=True):
-                raise Refusal(
-                    "declined", f"Then it waits at the gate. The factory is in {self.context.config.path.parent}."
-                )
-        if self.context.store.items.get(item.id).state == GATE:  # or it was settled on the board meanwhile
-            done = gate.approve(self.context, [(item.id, item.head)])[0]
-            self.say(f"$ headrace approve {item.id}", bold=True)
-            if ", but " in done.detail:
-                self.say(f"  item {item.id} is approved, but {done.detail.partition(', but ')[2]}", dim=True)
+            self.say(f"Answer here, or on the board: {self.link}", dim=True)
+        answer = keyboard.agrees(f"Approve item {item.id}, {item.title}?")
+        if answer is False:
+            folder = self.context.config.path.parent
+            raise Refusal("declined", f"Then it waits at the gate. The factory is in {folder}.")
+        return bool(answer)
+
+    def _try(self, words: str, action: Callable[[], Done]) -> Done | None:
+        """A person on the board may have been quicker."""
+        self.say(f"$ headrace {words}", bold=True)
+        try:
+            return action()
+        except Refusal as refusal:
+            self.say(f"  {refusal.message}", fg="yellow")
+            return None
 
     def _narrate(self) -> bool:
         entries = self.context.store.journal.after(self._seen)
@@ -90,13 +113,17 @@ class Story:
         if entry.event == "roadmap-skip":
             return line(entry), "yellow"
         if entry.event == "filed":
-            return f"{item} is filed from the roadmap: {entry.detail}", None
+            return f"{item} is filed{' from the roadmap' * (entry.code == Source.ROADMAP)}: {entry.detail}", None
         if entry.event != "transition" or entry.item is None:
             return None
         if entry.entered == READY and entry.code == "checks-failed":
             return f"{item} is red, and goes back to its agent with the log", "red"
+        if entry.code == "rejected" or (entry.code == "approved" and entry.detail not in self._approved):
+            self.used_the_board = True
+            return f"{item} is {entry.code} on the board", "magenta"
         if entry.entered == GATE:
-            self.finished.append(entry.item)
+            if entry.item not in self.finished:
+                self.finished.append(entry.item)
             return f"{item} is green, and waits at the gate", "green"
         if entry.entered == DONE:
             self.landed.append(entry.item)
