@@ -57,6 +57,9 @@ def test_items_and_products_are_steered(factory, api):
 
     assert factory.states() == {1: "cancelled", 2: "cancelled"}
     assert api.post("/api/items/2/retry").json()["error"]["code"] == "product-killed"
+    for verb, status in (("revive", "live"), ("archive", "archived")):
+        api.post(f"/api/products/shop/{verb}", json={"reason": "Second thoughts"}).raise_for_status()
+        assert factory.store.floor().status("shop") == status
 
 
 def test_bad_input_gets_a_refusal_and_changes_nothing(factory, api):
@@ -68,6 +71,7 @@ def test_bad_input_gets_a_refusal_and_changes_nothing(factory, api):
         (api.get("/api/runs/..%2Fx/transcript"), 404),
         (api.get("/api/products/nonsense/roadmap"), 404),
         (api.get("/api/ledger?days=0"), 400),
+        (api.get("/api/retro?window=soon"), 400),
         (api.delete("/api/items"), 405),
         (api.post("/api/items", content=b"{", headers=as_json), 400),
         (api.post("/api/items", content=b"[" * 100_000, headers=as_json), 400),

@@ -1,7 +1,6 @@
 """What can be done."""
 
 from functools import partial
-from typing import Literal
 
 from fastapi import APIRouter
 
@@ -22,6 +21,7 @@ from headrace.board.api import bodies
 from headrace.board.api.describing import route
 from headrace.board.present import Factory, Number
 from headrace.model.item import Item
+from headrace.model.product import Status
 
 router = APIRouter(prefix="/api", tags=["act"])
 post = partial(route, router, "POST")
@@ -125,11 +125,22 @@ def deploy(context: Factory, name: str, body: bodies.Deploy) -> Done:
     return deploying.deploy(context, name, again=body.again)
 
 
-@post("/products/{name}/{verb}")
-def set_status(context: Factory, name: str, verb: Literal["kill", "archive", "revive"], body: bodies.Reason) -> Done:
-    """Kill, archive or revive a product."""
-    status = next(status for status, word in products.VERBS.items() if word == verb)
-    return products.set_status(context, name, status, body.reason)
+@post("/products/{name}/kill")
+def kill(context: Factory, name: str, body: bodies.Reason) -> Done:
+    """Cancel its items and strike its roadmap."""
+    return products.set_status(context, name, Status.KILLED, body.reason)
+
+
+@post("/products/{name}/archive")
+def archive(context: Factory, name: str, body: bodies.Reason) -> Done:
+    """Cancel its items, and leave its roadmap as it is."""
+    return products.set_status(context, name, Status.ARCHIVED, body.reason)
+
+
+@post("/products/{name}/revive")
+def revive(context: Factory, name: str, body: bodies.Reason) -> Done:
+    """Let its milestones be filed again."""
+    return products.set_status(context, name, Status.LIVE, body.reason)
 
 
 @post("/pause")

@@ -18,13 +18,14 @@ from headrace.model.product import Decision
 from headrace.model.records import Entry
 from headrace.model.run import Run
 from headrace.model.scope import FLEET
-from headrace.model.window import Window, day_of
+from headrace.model.window import Window, day_of, read_window
 from headrace.reports import gate
 from headrace.reports.audit import Audit, audit
 from headrace.reports.fleet import Seen, fleet
 from headrace.reports.inbox import Waiting, inbox
 from headrace.reports.ledger import DAYS_SHOWN, ledger
 from headrace.reports.listing import listing
+from headrace.reports.retro import Retro, retro
 from headrace.reports.status import Status
 from headrace.reports.why import Why, why
 
@@ -154,3 +155,9 @@ def get_audit(context: Factory) -> Audit:
 def get_ledger(context: Factory, days: Days = DAYS_SHOWN, scope: str = FLEET) -> list[Row]:
     """A row for each UTC day, oldest first."""
     return ledger(context, Window.ending(day_of(context.clock.now()), days), scope)
+
+
+@get("/retro")
+def get_retro(context: Factory, window: str = "7d") -> Retro:
+    """Whether the record adds up, and where time and money went. A window is `7d`, a day, a month or `FIRST..LAST`."""
+    return retro(context, read_window(window, day_of(context.clock.now())))
