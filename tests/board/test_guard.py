@@ -23,7 +23,7 @@ def code(response):
 def test_without_the_token_only_the_probe_answers(factory, stranger):
     described = application(lambda: factory.context, Keys("unused")).app.openapi()["paths"]
     routes = [(method, re.sub(r"{\w+}", "1", path)) for path, methods in described.items() for method in methods]
-    routes += [("get", path) for path in ("/", "/jobs", "/openapi.json", "/static/board.js", "/nowhere")]
+    routes += [("get", path) for path in ("/", "/jobs", "/openapi.json", "/static/base.css", "/nowhere")]
 
     for headers in ({}, {"authorization": "Bearer wrong"}):
         let_in = [path for method, path in routes if stranger.request(method, path, headers=headers).status_code != 401]

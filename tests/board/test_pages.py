@@ -13,6 +13,7 @@ from headrace.model.ledger import Figures, Row
 from headrace.model.sighting import Session
 from headrace.model.verdict import command
 from tests.board.seeding import at_the_gate, placed
+from tests.history import History
 
 PAGES = ("/", "/gate", "/workflow", "/items", "/fleet", "/products", "/products/shop", "/ledger", "/jobs", "/why/dev")
 STATES = ("ready", "checking", "failed/implement", "parked", "blocked/decision", "blocked/permission", "retired")
@@ -30,8 +31,22 @@ def test_every_page_shows_an_empty_factory_and_stays_small_with_500_items(factor
     for path in (*PAGES, *(f"/items/{number}{tab}" for number in range(1, 9) for tab in ("", "/change"))):
         assert len(api.get(path).raise_for_status().content) < 100_000, path
     assert "Page 10 of 10" in api.get("/items?page=99").text
-    assert re.search(r"<b>145</b><span>healthy backlog", api.get("/").text)
-    assert "71 items" in api.get("/items?state=unroutable").text
+    assert re.search(r"and \d\d more", api.get("/why/dev").text)
+    figures = re.findall(r'href="(/items\?state=.+?)"><b.*?>(\d+)</b><span>(.+?)<', api.get("/").text)
+    counts = {label: int(count) for _, count, label in figures}
+    assert counts == {"healthy backlog": 145, "blocked": 142, "failed or parked": 142, "unroutable": 71}
+    for path, count, _ in figures:
+        assert f"<p>{count} items" in api.get(path).text
+
+
+def test_what_landed_last_is_shown_however_much_has_happened_since(factory, api):
+    history = History(factory, "site")
+    history.merge(history.file("site", "Add a cart"))
+    with factory.store.transaction():
+        for _ in range(1500):
+            factory.store.journal.write("config", "config", "taken-up", "daemon")
+
+    assert "Add a cart" in api.get("/").text.partition("Just landed")[2]
 
 
 def test_a_session_that_is_not_ours_is_marked(api, monkeypatch):

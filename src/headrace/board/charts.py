@@ -40,9 +40,9 @@ class Chart:
 
 
 def charts(rows: Sequence[Row]) -> list[Chart]:
-    flow = [Series("opened", "plain", lambda row: row.opened), Series("merged", "good", lambda row: row.merged)]
+    flow = [Series("opened", "faint", lambda row: row.opened), Series("merged", "good", lambda row: row.merged)]
     work = [
-        Series("other", "accent", lambda row: row.open - _blocked(row) - row.failed - row.parked),
+        Series("the rest", "accent", lambda row: row.open - _blocked(row) - row.failed - row.parked),
         Series("blocked", "warn", _blocked),
         Series("failed or parked", "bad", lambda row: row.failed + row.parked),
     ]

@@ -52,7 +52,7 @@ def controls(command: str | None, head: str | None = None) -> list[Control]:
         case ["why" | "show" | "logs", item] if item.isdecimal():
             return [_open("See why", f"/items/{item}")]
         case ["why", subject]:
-            return [_open("See why", f"/why/{quote(subject)}")]
+            return [_open(f"Ask about {subject}", f"/why/{quote(subject)}")]
         case ["gate"]:
             return [_open("Open the gate", "/gate")]
         case ["list"]:

@@ -1,6 +1,8 @@
 """What every request passes before it reaches a route: Host, Origin, the token, and a bound on its size."""
 
+from base64 import b64encode
 from collections.abc import Callable
+from hashlib import sha256
 from urllib.parse import quote, urlencode, urlsplit
 
 from starlette.datastructures import MutableHeaders
@@ -10,18 +12,20 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from headrace.board.keys import Keys, same
 from headrace.board.refusals import refused
+from headrace.board.rendering import DOOR_STYLE
 from headrace.context import Context
 from headrace.model.refusal import Refusal
 from headrace.model.times import DAY
 
-HEALTH, WEBHOOK, STYLE = "/healthz", "/webhook", "/static/base.css"
-OPEN = (HEALTH, WEBHOOK, STYLE)  # a webhook has its signature, and the page that asks for the token needs its style
+HEALTH, WEBHOOK = "/healthz", "/webhook"
+OPEN = (HEALTH, WEBHOOK)  # a webhook has its signature
+DOOR_DIGEST = b64encode(sha256(DOOR_STYLE.encode()).digest()).decode()
 LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
 MAX_BODY = 2**20
 HEADERS = {
     "content-security-policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+        f"default-src 'none'; script-src 'self'; style-src 'self' 'sha256-{DOOR_DIGEST}'; img-src 'self'; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "x-content-type-options": "nosniff",
     "referrer-policy": "same-origin",

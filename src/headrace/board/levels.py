@@ -1,12 +1,20 @@
 """How deep and how old the work in each state is."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from headrace.model.floor import Floor
-from headrace.model.standing import is_unroutable
+from headrace.model.item import Item
+from headrace.model.standing import healthy_backlog, is_unroutable
 from headrace.model.workflow import APPROVED, CHECKING, GATE, PARKED, PICKED_UP, READY, TRIAGE_REQUEST, State, Workflow
 
 WAY = (TRIAGE_REQUEST, READY, PICKED_UP, CHECKING, GATE, APPROVED)
+# The groups that no one state names. The figures count them, and the list of items filters by them.
+GROUPS: dict[str, Callable[[Item, Floor], bool]] = {
+    "healthy": healthy_backlog,
+    "failed or parked": lambda item, _: item.state.startswith(("failed", PARKED)),
+    "unroutable": is_unroutable,
+}
 
 
 @dataclass(frozen=True)

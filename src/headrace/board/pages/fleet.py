@@ -18,7 +18,8 @@ def sessions(context: Factory) -> Response:
     floor, runs = context.store.floor(), [each.run for each in seen if each.run]
     return page.show(
         "fleet.html",
-        seen=seen,
+        ours=[each for each in seen if each.owned],
+        strangers=[each for each in seen if not each.owned],
         floor=floor,
         stops={name: team_stop(team, floor) for name, team in context.config.teams.items()},
         glimpses={run: transcript_of(context, run, GLIMPSE_LINES).lines for run in runs[:GLIMPSES]},

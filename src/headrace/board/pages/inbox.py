@@ -4,7 +4,6 @@ from itertools import groupby
 
 from fastapi import APIRouter, Response
 
-from headrace.board.levels import levels
 from headrace.board.pages import Page
 from headrace.board.present import Factory
 from headrace.board.views import reviews_of
@@ -14,7 +13,7 @@ from headrace.model.workflow import DONE
 
 router = APIRouter()
 OF_A_KIND, MOST = 5, 200
-RECENT_LINES, LANDED = 1000, 5
+LANDED = 4
 
 
 @router.get("/")
@@ -28,7 +27,6 @@ def inbox(context: Factory, kind: Kind | None = None) -> Response:
         if kind in (None, each):
             groups.append((each, entries[: MOST if kind else OF_A_KIND], len(entries)))
     judged = [entry.item for each, entries, _ in groups if each in (Kind.APPROVAL, Kind.PACK) for entry in entries]
-    landed = [line.item for line in store.journal.last(RECENT_LINES) if line.item and line.entered == DONE]
     return page.show(
         "inbox.html",
         groups=groups,
@@ -36,6 +34,5 @@ def inbox(context: Factory, kind: Kind | None = None) -> Response:
         floor=floor,
         asks={ask.id: ask for ask in store.asks.open()},
         reviews=reviews_of(context, [floor.items[number] for number in judged if number and number in floor.items]),
-        levels=levels(floor),
-        landed=[store.items.get(number) for number in landed[::-1][:LANDED]],
+        landed=[store.items.get(line.item) for line in store.journal.last_into(DONE, LANDED) if line.item],
     )

@@ -5,11 +5,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
+from headrace.board.levels import GROUPS
 from headrace.board.pages import Page
 from headrace.board.present import Factory, Number
 from headrace.model.standing import is_unroutable
 from headrace.reports.listing import listing
-from headrace.reports.why import why
+from headrace.reports.why import Why, why
 
 router = APIRouter()
 PAGE_SIZE = 50
@@ -25,14 +26,12 @@ def items(
     number: Annotated[int, Query(alias="page", ge=1)] = 1,
 ) -> Response:
     page, floor = Page(context), context.store.floor()
-    unroutable = {item.id for item in floor.unfinished if is_unroutable(item, floor)}
-    named = None if state in ("", "all", "unroutable") else state
-    found = listing(context, product or None, named, everything=state == "all")
+    group = GROUPS.get(state)
+    named = None if group or state in ("", "all") else state
     found = [
         item
-        for item in reversed(found)
-        if words.casefold() in f"#{item.id} {item.title}".casefold()
-        and (state != "unroutable" or item.id in unroutable)
+        for item in reversed(listing(context, product or None, named, everything=state == "all"))
+        if words.casefold() in f"#{item.id} {item.title}".casefold() and (group is None or group(item, floor))
     ]
     pages = max(1, ceil(len(found) / PAGE_SIZE))
     number = min(number, pages)
@@ -40,7 +39,8 @@ def items(
         "items.html",
         items=found[(number - 1) * PAGE_SIZE : number * PAGE_SIZE],
         total=len(found),
-        unroutable=unroutable,
+        unroutable={item.id for item in floor.unfinished if is_unroutable(item, floor)},
+        groups=list(GROUPS),
         query={"product": product, "state": state, "words": words},
         number=number,
         pages=pages,
@@ -62,6 +62,12 @@ def item(context: Factory, number: Number) -> Response:
 
 @router.get("/why/{subject}")
 def reasons(context: Factory, subject: str) -> Response:
-    page, found = Page(context), why(context, subject)
+    """Hundreds of items may wait for one thing, which is then said once."""
+    page = Page(context)
+    alike: dict[tuple[str, str, str | None], list[Why]] = {}
+    for reason in why(context, subject):
+        alike.setdefault((reason.code, reason.detail, reason.command), []).append(reason)
     known = {item.subject: item for item in context.store.items.unfinished()}
-    return page.show("why.html", subject=subject, items=known, reasons=found[:MOST_LINES], total=len(found))
+    return page.show(
+        "why.html", subject=subject, items=known, groups=list(alike.values())[:MOST_LINES], total=len(alike)
+    )

@@ -9,7 +9,7 @@ from headrace.jobs.roster import roster
 from headrace.reports.audit import audit
 
 router = APIRouter()
-JOURNAL_LINES = 20
+JOURNAL_LINES = 15
 
 
 @router.get("/workflow")
@@ -22,6 +22,7 @@ def workflow(context: Factory) -> Response:
 def jobs(request: Request, context: Factory) -> Response:
     return Page(context).show(
         "jobs.html",
+        purposes={job.name: (job.__doc__ or "").partition("\n")[0] for job in roster(context)},
         journal=context.store.journal.last(JOURNAL_LINES),
         address=(context.config.board.url or str(request.base_url)).rstrip("/"),
         secret=request.app.state.keys.webhook,

@@ -3,6 +3,7 @@
 import { refresh } from "./live.js";
 
 const KEY = "headrace-key";
+const COMMIT = /\b([0-9a-f]{12})[0-9a-f]{28,}\b/g;
 
 if (location.hash.startsWith("#key=")) {
   localStorage.setItem(KEY, location.hash.slice("#key=".length));
@@ -31,7 +32,7 @@ export async function post(path, body) {
 
 function sentence(answer) {
   if ("title" in answer) return `Filed as item ${answer.id}: ${answer.title}`;
-  return `${/^\d+$/.test(answer.subject) ? "Item " : ""}${answer.subject}: ${answer.detail}`;
+  return `${/^\d+$/.test(answer.subject) ? "Item " : ""}${answer.subject}: ${answer.detail.replace(COMMIT, "$1")}`;
 }
 
 function bodyOf(form) {
