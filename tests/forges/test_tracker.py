@@ -69,7 +69,7 @@ def test_the_state_label_changes_and_a_persons_edit_in_between_survives(site, co
     assert tracker.issue(number).labels == {"headrace", "urgent"}
 
 
-def test_one_comment_is_edited_in_place_and_never_counts_even_on_an_owners_token(site, connect):
+def test_one_comment_is_edited_in_place_and_keeps_its_mark_even_on_an_owners_token(site, connect):
     tracker = connect(login="owner").tracker
     number = site.open_issue("Fix the typo")
     site.comment(number, "<!-- headrace:status -->\nA forgery", by="stranger")
@@ -79,9 +79,9 @@ def test_one_comment_is_edited_in_place_and_never_counts_even_on_an_owners_token
     site.comment(number, "/headrace hold")
     site.comment(number, "> <!-- headrace:status -->\n\nA writer's reply", by="bot")
     comments = tracker.comments(number)
-    assert [(each.author, each.mark, each.counts) for each in comments] == [
+    assert [(each.author, each.mark, each.trusted) for each in comments] == [
         ("stranger", None, False),
-        ("owner", "status", False),
+        ("owner", "status", True),
         ("owner", None, True),
         ("bot", None, True),
     ]

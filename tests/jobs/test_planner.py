@@ -47,6 +47,15 @@ def test_it_reads_the_backlog_first_and_one_that_only_a_person_can_drain_is_one_
     assert titles(factory) == ["Add a", "Add b"]
 
 
+def test_the_fleets_full_backlog_is_one_entry_however_many_products_it_stops(factory):
+    factory.configure(limits={"fleet_backlog": 1})
+    factory.product("shop", roadmap=["Add a", "Add b"])
+    factory.product("blog", roadmap=["Add c", "Add d"])
+    factory.settle()
+
+    assert [entry["code"] for entry in factory("inbox")] == ["backlog-deep", "awaits-approval"]
+
+
 def test_a_persons_item_passes_the_backlog_and_is_claimed_first(factory):
     factory.team(workers=1, script=factory.latch().wait)
     factory.product(roadmap=["Add a"], backlog=1)

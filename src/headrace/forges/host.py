@@ -148,8 +148,7 @@ class Host(ABC):
             mark = mark_of(row.body)
             if mark and not (trusts(author) or author == self._login):
                 mark = None  # anyone can type one
-            edited = row.updated_at > row.created_at
-            found.append(Comment(row.id, author, row.body, row.created_at.timestamp(), edited, trusts(author), mark))
+            found.append(Comment(row.id, author, row.body, row.created_at.timestamp(), trusts(author), mark))
         return found
 
     def say(self, number: int, key: str, text: str) -> None:

@@ -71,7 +71,7 @@ class Tracker(Protocol):
         """Each `label:*` label that is in use, with the open issues that carry it."""
 
     def comments(self, number: int) -> list[Comment]:
-        """Oldest first, strangers' and headrace's own included: see `Comment.counts`."""
+        """Oldest first, strangers' and headrace's own included."""
 
     def say(self, number: int, key: str, text: str) -> None:
         """Make headrace's one comment under `key`, or edit it in place. Too long a text is cut."""

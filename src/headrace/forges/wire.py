@@ -110,7 +110,6 @@ class Issue(Struct):
 class Comment(Struct):
     id: int
     created_at: datetime
-    updated_at: datetime
     body: str = ""
     user: User | None = None
 

@@ -22,7 +22,7 @@ from headrace.model.sighting import Ending, Exit
 from headrace.model.times import DAY
 from headrace.model.transition import Stale
 from headrace.model.verdict import Move, amend
-from headrace.model.workflow import APPROVED, CHECKING, FAILED, GATE, covers
+from headrace.model.workflow import APPROVED, BLOCKED, CHECKING, FAILED, GATE, covers
 from headrace.runner.port import Stream
 
 OUTPUT_KEPT = 2000
@@ -76,7 +76,7 @@ def _advance(context: Context, item: Item, result: Result, changes: Changes) -> 
         move = move.also(file_sequels(context, item, result.report))
     moved = context.move(item, move)
     # In the same transaction, so that what is already settled is never seen in the inbox.
-    if covers("blocked", moved.state):
+    if covers(BLOCKED, moved.state):
         verdict = unblock(moved, floor.with_item(moved), store.products.standing(), store.items.notes(item.id))
         if isinstance(verdict, Move):
             context.move(moved, verdict)

@@ -11,7 +11,7 @@ from headrace.model.pause import Pause
 from headrace.model.records import Role, Topic
 from headrace.model.times import DAY
 from headrace.model.verdict import Kind
-from headrace.model.workflow import GATE, PARKED
+from headrace.model.workflow import BLOCKED, GATE, PARKED
 from headrace.reports import notices
 from headrace.reports.inbox import Waiting, inbox
 from headrace.store.lanes import keep_latest
@@ -25,7 +25,7 @@ class Notifier(Job):
 
     name = "notifier"
     role = Role.MONITOR
-    wakes_on = (GATE, PARKED, "blocked", Topic.REASONS, Topic.CONTROL, Topic.BASE)
+    wakes_on = (GATE, PARKED, BLOCKED, Topic.REASONS, Topic.CONTROL, Topic.BASE)
 
     def run_once(self, context: Context) -> Pass:
         tally, store = Pass(), context.store

@@ -71,6 +71,10 @@ def free_slots(product: Product, floor: Floor) -> int:
 def no_room(team: Team, product: Product, floor: Floor) -> Wait | None:
     if free_workers(team, floor) <= 0:
         return Wait("no-free-worker", f"every worker of team {team.name} is busy")
+    return no_slot(product, floor)
+
+
+def no_slot(product: Product, floor: Floor) -> Wait | None:
     if free_slots(product, floor) > 0:
         return None
     if floor.occupancy.get(product.name):

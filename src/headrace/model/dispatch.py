@@ -70,13 +70,22 @@ def _another_team(item: Item, team: Team, floor: Floor) -> Move | None:
 
 def dry_teams(product: Product, floor: Floor) -> list[Team]:
     """The teams that would start a new item of `product` at once, the idlest first."""
-    queued = [item for item in floor.items_in(READY) if _not_claimable(item, floor) is None]
+    workers, slots = _room_left(product, floor)
     unrouted = sum(item.product == product.name and not item.holds for item in floor.items_in(TRIAGE_REQUEST))
-    if free_slots(product, floor) <= unrouted + sum(item.product == product.name for item in queued):
+    if slots <= unrouted:
         return []
-
-    def spare(team: Team) -> int:
-        return free_workers(team, floor) - sum(item.team == team.name for item in queued)
-
     teams = floor.config.teams_for(product.name, floor.config.first_stage(product.name))
-    return sorted((team for team in teams if spare(team) > 0 and not team_stop(team, floor)), key=spare, reverse=True)
+    return sorted((team for team in teams if workers[team.name] > 0), key=lambda team: -workers[team.name])
+
+
+def _room_left(product: Product, floor: Floor) -> tuple[dict[str, int], int]:
+    """Each team's free workers and the product's free slots, once all that could be claimed now has been."""
+    config = floor.config
+    queue = [item for item in claim_order(floor) if _not_claimable(item, floor) is None]
+    workers = {name: 0 if team_stop(team, floor) else free_workers(team, floor) for name, team in config.teams.items()}
+    slots = {name: free_slots(config.products[name], floor) for name in {product.name, *(i.product for i in queue)}}
+    for item in queue:
+        if workers[item.assignees[0]] > 0 and slots[item.product] > 0:
+            workers[item.assignees[0]] -= 1
+            slots[item.product] -= 1
+    return workers, slots[product.name]

@@ -72,6 +72,8 @@ def _failure(item: Item, result: Result) -> Move | None:
         return fail(item.stage, "over-budget", "it reached limits.cost_per_run")
     if result.report.claim is Claim.FAILED:
         return fail(item.stage, "agent-failed", result.report.summary or "the agent gave up")
+    if result.report.claim is Claim.CHANGES and item.stage is not Stage.REVIEW:
+        return fail(item.stage, "agent-failed", f"only a review may ask for changes: {result.summary}")
     # Where the exit status is missing or is our own doing, the agent's word is all there is.
     said_done = ending.report is not None or reading.condition is Condition.FINISHED
     if ending.exit is Exit.LOST and not said_done:
@@ -103,8 +105,6 @@ def _success(item: Item, result: Result, floor: Floor) -> Move:
 
 def _implemented(item: Item, result: Result, floor: Floor) -> Move:
     work = result.ending.work
-    if result.report.claim is Claim.CHANGES:
-        return fail(item.stage, "agent-failed", f"only a review may ask for changes: {result.summary}")
     if work is None:
         cause = f": {result.ending.detail}" if result.ending.detail else ""
         return fail(item.stage, "unsealed", f"its work could not be committed, so its workspace is kept{cause}")

@@ -27,7 +27,9 @@ ALWAYS = (
     ".codex",
     ".mcp.json",
     "CLAUDE.md",
+    "CLAUDE.local.md",
     "AGENTS.md",
+    "AGENTS.override.md",
 )
 
 

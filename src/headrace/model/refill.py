@@ -4,11 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from headrace.model.admission import Filing, too_deep
-from headrace.model.capacity import team_stop
+from headrace.model.capacity import no_slot, team_stop
 from headrace.model.dispatch import dry_teams
 from headrace.model.floor import Floor
+from headrace.model.gate import not_landable
+from headrace.model.item import Item
+from headrace.model.order import dependency
 from headrace.model.verdict import Kind, Wait
-from headrace.model.workflow import APPROVED, CHECKING, PICKED_UP, READY, TRIAGE_REQUEST
+from headrace.model.workflow import APPROVED, BLOCKED, GATE, PARKED, PICKED_UP, READY, covers
 
 
 def next_filing(candidates: Mapping[str, Sequence[Filing]], floor: Floor) -> Filing | None:
@@ -30,9 +33,7 @@ def no_refill(product: str, floor: Floor) -> Wait | None:
     stops = [team_stop(team, floor) for team in floor.config.teams_for(product, floor.config.first_stage(product))]
     if stops[0] and all(stops):
         return replace(stops[0], kind=None)
-    if floor.occupancy.get(product):
-        return Wait("occupied", f"sessions that headrace did not start take the last slots of {product}")
-    return Wait("no-free-worker", "no team has run dry")
+    return no_slot(floor.config.products[product], floor) or Wait("no-free-worker", "no team has run dry")
 
 
 def backlog_deep(product: str, floor: Floor) -> Wait | None:
@@ -42,9 +43,17 @@ def backlog_deep(product: str, floor: Floor) -> Wait | None:
     if wait is None:
         return None
     own = depth.product >= floor.config.products[product].backlog
-    moving = [item for item in floor.items_in(TRIAGE_REQUEST, READY, PICKED_UP, CHECKING, APPROVED) if not item.holds]
-    drains_itself = any(item.product == product or not own for item in moving)
-    return wait if drains_itself else replace(wait, kind=Kind.DECISION)
+    backlog = (item for item in floor.unfinished if item.product == product or not own)
+    return wait if any(_moves_by_itself(item, floor) for item in backlog) else replace(wait, kind=Kind.DECISION)
+
+
+def _moves_by_itself(item: Item, floor: Floor) -> bool:
+    """One that waits for another item does not. That other item speaks for both."""
+    if item.holds or item.state in (GATE, PARKED) or covers(BLOCKED, item.state):
+        return False
+    if item.state == APPROVED:
+        return not_landable(item, floor) is None
+    return item.state != READY or dependency(item, floor.items) is None
 
 
 def _share(product: str, floor: Floor) -> tuple[int, int]:

@@ -11,7 +11,7 @@ from headrace.model.routing import orphaned, unroutable
 from headrace.model.setbacks import parked, recycle
 from headrace.model.times import spell
 from headrace.model.verdict import Kind, Move, Wait, command
-from headrace.model.workflow import APPROVED, FAILED, GATE, PARKED, PICKED_UP, READY, TRIAGE_REQUEST, covers
+from headrace.model.workflow import APPROVED, BLOCKED, FAILED, GATE, PARKED, PICKED_UP, READY, TRIAGE_REQUEST, covers
 
 
 def waits_of(item: Item, floor: Floor) -> list[Wait]:
@@ -36,7 +36,7 @@ def _by_state(item: Item, floor: Floor) -> Wait | None:
         return awaiting_word(item)
     if item.state == PARKED:
         return parked(item)
-    if covers("blocked", item.state):
+    if covers(BLOCKED, item.state):
         return blocked(item)
     if item.landing:
         return Wait("already-landing", "it is landing")
@@ -55,7 +55,7 @@ def overdue(item: Item, floor: Floor) -> Wait | None:
 
 def healthy_backlog(item: Item, floor: Floor) -> bool:
     """Failed, blocked and unroutable work never counts as such."""
-    troubled = item.state == PARKED or covers(FAILED, item.state) or covers("blocked", item.state)
+    troubled = item.state == PARKED or covers(FAILED, item.state) or covers(BLOCKED, item.state)
     return not troubled and not is_unroutable(item, floor)
 
 

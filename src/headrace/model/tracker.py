@@ -65,14 +65,8 @@ class Comment:
     author: str
     body: str
     at: float
-    edited: bool
     trusted: bool
     mark: str | None = None  # the key of one of headrace's own
-
-    @property
-    def counts(self) -> bool:
-        """Whether it may be a command, or reach a prompt. headrace's own quote agents, so they never do."""
-        return self.trusted and self.mark is None
 
 
 class PullState(StrEnum):

@@ -44,9 +44,6 @@ class Window:
     def previous(self) -> "Window":
         return Window.ending(self.first - timedelta(1), self.length)
 
-    def __contains__(self, instant: float) -> bool:
-        return self.start <= instant < self.end
-
     def __str__(self) -> str:
         return str(self.first) if self.first == self.last else f"{self.first}..{self.last}"
 

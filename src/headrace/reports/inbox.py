@@ -47,9 +47,14 @@ def inbox(context: Context, floor: Floor | None = None) -> list[Waiting]:
         *(_waiting(subject, wait, floor.now) for subject, wait in job_faults(context, store.heartbeats.all())),
     ]
     # Two jobs may well run into the same trouble.
-    once = {(entry.kind, entry.subject, entry.code, entry.ask): entry for entry in found}
+    once = {(entry.kind, _trouble(entry), entry.code, entry.ask): entry for entry in found}
     kinds = list(Kind)
     return sorted(once.values(), key=lambda entry: (kinds.index(entry.kind), entry.item or 0))
+
+
+def _trouble(entry: Waiting) -> str:
+    """The fleet's full backlog stops every product with the same words, and is one entry."""
+    return entry.detail if entry.code == "backlog-deep" else entry.subject
 
 
 def _of_items(floor: Floor) -> Iterator[Waiting]:
