@@ -4,31 +4,76 @@ from dataclasses import replace
 from pathlib import Path
 
 from headrace.config.states import default_workflow
-from headrace.model.admission import Filing, new_item
 from headrace.model.floor import Floor
-from headrace.model.item import Source
+from headrace.model.item import Item, Source
+from headrace.model.pause import Outage
 from headrace.model.run import Run, RunKind
-from headrace.model.settings import Config, Limits, Product, Team
+from headrace.model.settings import Config, Limits, Product, Stage, Team
+from headrace.model.times import Cadence
+from headrace.model.workflow import COMMAND_CONSUMER, State, Workflow
 
-NOW = 1_800_000_000.0
+NOW = 1_800_000_000.0  # 2027-01-15T08:00:00Z
+MINUTE, HOUR, DAY = 60, 3600, 86400
+HEAD, OTHER_HEAD = "0123456789abcdef" * 2, "fedcba9876543210" * 2
+TRIAGE, PLAN, IMPLEMENT, REVIEW = Stage
 WORKFLOW = default_workflow()
 
 
-def config(teams=None, products=("shop",), limits=None, **keys):
-    teams = {team.name: team for team in teams or [Team("dev", "command", workers=2)]}
-    defaults = {"backlog": 10, "slots": sum(team.workers for team in teams.values())}
-    made = {name: Product(name, f"/{name}", name, tuple(teams), **{**defaults, **keys}) for name in products}
-    return Config(Path("/headrace.yaml"), "", Path("/state"), WORKFLOW, made, teams, limits=limits or Limits())
+class Words:
+    """Equal to any text that has these facts in it and no hole, so that no test pins a sentence."""
+
+    def __init__(self, *facts):
+        self.facts = [str(fact) for fact in facts]
+
+    def __eq__(self, text):
+        return isinstance(text, str) and bool(text) and "None" not in text and all(f in text for f in self.facts)
+
+    def __repr__(self):
+        return f"Words{tuple(self.facts)}"
+
+
+def team(name="dev", *stages, **keys):
+    return Team(name, "command", stages=stages or (IMPLEMENT,), **keys)
+
+
+def config(*teams, limits=None, workflow=WORKFLOW, **keys):
+    """Every team serves both products, `shop` and `blog`. `keys` are the products'."""
+    teams = {each.name: each for each in teams or [team(workers=2)]}
+    keys = {"backlog": 10, "slots": sum(each.workers for each in teams.values())} | keys
+    products = {name: Product(name, f"/{name}", name, tuple(teams), **keys) for name in ("shop", "blog")}
+    return Config(
+        Path("/headrace.yaml"), "digest", Path("/state"), workflow, products, teams, limits=limits or Limits()
+    )
 
 
 def item(number=1, state="ready", product="shop", **fields):
-    filing = Filing(product, f"Item {number}", Source.PERSON, "person", str(number), assignees=("dev",))
-    return replace(new_item(filing, 1, config(), NOW), id=number, state=state, **fields)
+    new = Item(number, product, "Title", "", Source.PERSON, "person", str(number), 1, NOW, state, NOW, IMPLEMENT)
+    return replace(new, **{"assignees": ("dev",)} | fields)
 
 
 def run(number=1, team="dev", product="shop", **fields):
-    return replace(Run(f"run-{number}", "node", RunKind.AGENT, product, "c0", NOW, number, team), **fields)
+    return replace(Run(f"run-{number}", "node", RunKind.AGENT, product, HEAD, NOW, number, team), **fields)
 
 
-def floor(*items, settings=None, **fields):
-    return Floor(settings or config(), fields.pop("now", NOW), {each.id: each for each in items}, **fields)
+def outage(team="dev", model="", code="rate-limited", until=NOW + 1, probed=False):
+    return Outage(team, model, code, "it said no", NOW - HOUR, until, probed)
+
+
+def floor(*items, settings=None, now=NOW, **fields):
+    return Floor(settings or config(), now, {each.id: each for each in items}, **fields)
+
+
+def own(name, *exits):
+    return State(name, COMMAND_CONSUMER, Cadence("hourly", HOUR), exits, DAY, command="true")
+
+
+def changed(name, **lines):
+    return replace(WORKFLOW.states[name], **lines)
+
+
+def with_exit(name, *exits):
+    return changed(name, exits_to=(*exits, *WORKFLOW.states[name].exits_to))
+
+
+def workflow(*states):
+    return Workflow({**WORKFLOW.states, **{state.name: state for state in states}})

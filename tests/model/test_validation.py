@@ -1,29 +1,13 @@
-from dataclasses import replace
-
 import pytest
 
-from headrace.config.states import default_workflow
 from headrace.model.times import Cadence
-from headrace.model.validation import CONSUMERS, faults
-from headrace.model.workflow import COMMAND_CONSUMER, State, Workflow
-
-DEFAULT = default_workflow().states
-
-
-def own(name, *exits):
-    return State(name, COMMAND_CONSUMER, Cadence.every(60), exits, 60, command="true")
-
-
-def changed(name, **lines):
-    return replace(DEFAULT[name], **lines)
-
-
-def with_exit(name, exit_):
-    return changed(name, exits_to=(exit_, *DEFAULT[name].exits_to))
+from headrace.model.validation import CONSUMERS, Fault, faults
+from headrace.model.workflow import COMMAND_CONSUMER
+from tests.model.floors import Words, changed, own, with_exit, workflow
 
 
 def found(*states, consumers=CONSUMERS):
-    return faults(Workflow({**DEFAULT, **{state.name: state for state in states}}), consumers)
+    return faults(workflow(*states), consumers)
 
 
 def test_the_default_workflow_has_no_hole():
@@ -68,9 +52,10 @@ def test_w1_a_job_that_is_not_scheduled_leaves_its_state_without_a_consumer():
         ([with_exit("checking", "s"), own("s", "gate")], "s", "exits_to", "command that fails"),
         ([with_exit("checking", "s"), own("s", "parked", "gate", "ready")], "s", "exits_to", "would never take"),
         ([with_exit("checking", "s"), own("s", "blocked", "ready")], "s", "exits_to", "first exit"),
+        ([with_exit("checking", "s"), own("s", "failed/*", "ready")], "s", "exits_to", "first exit"),
+        ([with_exit("checking", "s"), own("s", "parked", "ready")], "s", "exits_to", "cannot stand"),
     ],
 )
 def test_one_hole_is_one_fault_that_names_its_state_and_line(states, state, line, words):
     (fault,) = found(*states)
-    assert (fault.state, fault.line) == (state, line)
-    assert words in str(fault)
+    assert (fault, str(fault)) == (Fault(state, line, Words(), Words()), Words(state, words))

@@ -3,7 +3,8 @@ from datetime import date
 import pytest
 
 from headrace.model.refusal import BadInput
-from headrace.model.window import read_window
+from headrace.model.window import last_closed_day, read_window
+from tests.model.floors import DAY, Words
 
 TODAY = date(2028, 3, 10)
 
@@ -30,15 +31,26 @@ def test_a_window_is_whole_days_up_to_today(text, read):
         ("2027-02-29", "The calendar has no"),
         ("2028-03-05..2028-03-04", "ends before it begins"),
         ("2028-03-11", "has not begun"),
-        ("9999d", "Shorten it"),
+        ("3661d", "Shorten it"),
     ],
     ids=lambda value: value[:24],
 )
 def test_what_is_no_window_is_refused_with_the_cause(text, cause):
-    with pytest.raises(BadInput, match=cause):
+    with pytest.raises(BadInput, match=cause) as caught:
         read_window(text, TODAY)
+    assert (caught.value.code, caught.value.message, len(caught.value.message) < 200) == ("bad-window", Words(), True)
 
 
-def test_a_window_holds_its_first_instant_and_not_the_next_days():
-    window = read_window("1970-01-02", TODAY)
-    assert [instant in window for instant in (86399.9, 86400, 172799.9, 172800)] == [False, True, True, False]
+def test_a_window_has_3660_days_at_most():
+    assert read_window("3660d", TODAY).length == 3660
+
+
+def test_a_window_runs_from_midnight_to_midnight_in_utc_and_follows_one_as_long():
+    window = read_window("1970-01-03..1970-01-04", TODAY)
+
+    assert (window.start, window.end, window.days) == (2 * DAY, 4 * DAY, [date(1970, 1, 3), date(1970, 1, 4)])
+    assert str(window.previous) == "1970-01-01..1970-01-02"
+
+
+def test_a_day_is_closed_five_minutes_after_its_end():
+    assert [last_closed_day(2 * DAY + late).day for late in (299, 300)] == [1, 2]
