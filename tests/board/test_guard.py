@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 
+from headrace.board import assets
 from headrace.board.app import application
 from headrace.board.guard import MAX_BODY
 from headrace.board.keys import Keys
@@ -23,7 +24,7 @@ def code(response):
 def test_without_the_token_only_the_probe_answers(factory, stranger):
     described = application(lambda: factory.context, Keys("unused")).app.openapi()["paths"]
     routes = [(method, re.sub(r"{\w+}", "1", path)) for path, methods in described.items() for method in methods]
-    routes += [("get", path) for path in ("/", "/jobs", "/openapi.json", "/static/base.css", "/nowhere")]
+    routes += [("get", path) for path in ("/", "/jobs", "/openapi.json", f"{assets.ADDRESS}/base.css", "/nowhere")]
 
     for headers in ({}, {"authorization": "Bearer wrong"}):
         let_in = [path for method, path in routes if stranger.request(method, path, headers=headers).status_code != 401]
@@ -73,11 +74,15 @@ def test_board_url_lets_a_proxy_in_as_soon_as_it_is_configured(factory, link, ap
     assert "Secure" in api.get(link, headers=phone).headers["set-cookie"]
 
 
-def test_every_answer_carries_the_strict_policy(api, stranger):
+def test_every_answer_carries_the_strict_policy_and_only_assets_are_kept(api, stranger):
     for response in (api.get("/"), api.get("/nowhere"), stranger.get("/")):
         policy = response.headers["content-security-policy"]
         assert policy.startswith("default-src 'none'")
         assert "unsafe" not in policy
+        assert response.headers["cache-control"] == "no-store"
+    style = f"{assets.ADDRESS}/base.css"
+    assert "immutable" in api.get(style).headers["cache-control"]
+    assert stranger.get(style).headers["cache-control"] == "no-store"
 
 
 def test_a_body_past_the_limit_is_refused_however_it_is_framed(api):

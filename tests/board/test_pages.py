@@ -12,7 +12,7 @@ from headrace.board.wording import sentence
 from headrace.model.ledger import Figures, Row
 from headrace.model.sighting import Session
 from headrace.model.verdict import command
-from tests.board.seeding import at_the_gate, placed
+from tests.board.seeding import at_the_gate
 from tests.history import History
 
 PAGES = ("/", "/gate", "/workflow", "/items", "/fleet", "/products", "/products/shop", "/ledger", "/jobs", "/why/dev")
@@ -23,10 +23,13 @@ def test_every_page_shows_an_empty_factory_and_stays_small_with_500_items(factor
     for path in PAGES:
         api.get(path).raise_for_status()
     assert "No work yet" in api.get("/").text
-    at_the_gate(factory)
+    first = at_the_gate(factory)
     with factory.store.transaction():
         for number in range(499):
-            placed(factory, STATES[number % len(STATES)], need="Which?")
+            state = STATES[number % len(STATES)]
+            factory.store.items.table.insert(
+                replace(first, id=0, key=str(number), state=state, head=None, need="Which?")
+            )
 
     for path in (*PAGES, *(f"/items/{number}{tab}" for number in range(1, 9) for tab in ("", "/change"))):
         assert len(api.get(path).raise_for_status().content) < 100_000, path

@@ -7,7 +7,7 @@ import threading
 
 import httpx
 
-from headrace.board import serving
+from headrace.board import _listen, serving
 
 
 def test_a_port_in_use_is_refused_unless_no_board_is_served(factory):
@@ -32,6 +32,11 @@ def test_the_board_stops_with_a_visitor_connected_and_its_port_is_free_at_once(f
 
         with serving(lambda: factory.context, httpx.URL(link).port) as again:
             assert again == link
+
+
+def test_no_answer_is_held_back_for_an_acknowledgement():
+    with _listen(0) as listener, socket.create_connection(listener.getsockname()), listener.accept()[0] as accepted:
+        assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 def test_a_log_file_gets_no_token_and_the_web_stack_waits_for_a_visitor(factory, tmp_path):

@@ -44,9 +44,12 @@ def _serve(context: Callable[[], Context], keys: Keys, listener: socket.socket, 
 
 def _listen(port: int) -> socket.socket:
     try:
-        return socket.create_server((LOOPBACK, port))
+        listener = socket.create_server((LOOPBACK, port))
     except OSError as error:
         mend = "Give another with `--port N` or `board.port`, or run with `--no-board`."
         if error.errno == errno.EADDRINUSE:
             raise Refusal("port-in-use", f"The board's port, {port}, is in use. {mend}") from None
         raise Refusal("no-port", f"The board cannot listen on port {port}: {error.strerror}. {mend}") from None
+    # asyncio sets this only on sockets of its own making. Without it, each answer's body waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

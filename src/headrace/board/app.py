@@ -1,7 +1,6 @@
 """The routes, put together behind the guard. Each is a plain function, so none runs on the event loop."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from fastapi import Depends, FastAPI
 from fastapi.exceptions import RequestValidationError
@@ -11,6 +10,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from headrace import __version__
+from headrace.board import assets
 from headrace.board.api import acting, looking, machines
 from headrace.board.api.describing import REFUSALS
 from headrace.board.guard import Guard
@@ -38,7 +38,7 @@ def application(context: Callable[[], Context], keys: Keys) -> ASGIApp:
     app.include_router(machines.unguarded, responses=REFUSALS)
     for page in (inbox, gate, items, workflow, fleet, products, ledger):
         app.include_router(page.router, include_in_schema=False)
-    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    app.mount(assets.ADDRESS, StaticFiles(directory=assets.FOLDER))
     for error in (Refusal, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(error, refused)
     return Guard(app, context, keys)

@@ -1,8 +1,6 @@
 """What every request passes before it reaches a route: Host, Origin, the token, and a bound on its size."""
 
-from base64 import b64encode
 from collections.abc import Callable
-from hashlib import sha256
 from urllib.parse import quote, urlencode, urlsplit
 
 from starlette.datastructures import MutableHeaders
@@ -10,21 +8,20 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from headrace.board import assets
 from headrace.board.keys import Keys, same
 from headrace.board.refusals import refused
-from headrace.board.rendering import DOOR_STYLE
 from headrace.context import Context
 from headrace.model.refusal import Refusal
 from headrace.model.times import DAY
 
 HEALTH, WEBHOOK = "/healthz", "/webhook"
 OPEN = (HEALTH, WEBHOOK)  # a webhook has its signature
-DOOR_DIGEST = b64encode(sha256(DOOR_STYLE.encode()).digest()).decode()
 LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
 MAX_BODY = 2**20
 HEADERS = {
     "content-security-policy": (
-        f"default-src 'none'; script-src 'self'; style-src 'self' 'sha256-{DOOR_DIGEST}'; img-src 'self'; "
+        f"default-src 'none'; script-src 'self'; style-src 'self' '{assets.DOOR_STYLE_DIGEST}'; img-src 'self'; "
         "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "x-content-type-options": "nosniff",
@@ -33,6 +30,7 @@ HEADERS = {
     "cross-origin-resource-policy": "same-origin",
     "cache-control": "no-store",
 }
+KEPT = {**HEADERS, "cache-control": "private, max-age=31536000, immutable"}
 
 
 class Guard:
@@ -44,7 +42,8 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(HEADERS)
+                lasts = message["status"] == 200 and scope["path"].startswith(assets.ADDRESS)
+                MutableHeaders(scope=message).update(KEPT if lasts else HEADERS)
             await send(message)
 
         request, public = Request(scope, receive), self.context().config.board.url

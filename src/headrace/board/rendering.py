@@ -1,19 +1,13 @@
 """The templates. Whatever is put into one is escaped, so users' and agents' text stays text."""
 
-from importlib.resources import files
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from headrace.board import wording
+from headrace.board import assets, wording
 from headrace.board.controls import controls
 from headrace.model.times import local, rfc3339, spell
-
-# The page that asks for the token can fetch nothing, so it carries these in itself.
-DOOR_STYLE, MARK = (
-    Markup(files(__package__).joinpath("static", name).read_text()) for name in ("base.css", "mark.svg")
-)
 
 
 def _finalize(value: object) -> object:
@@ -29,7 +23,7 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-TEMPLATES.globals.update(door_style=DOOR_STYLE, mark=MARK)
+TEMPLATES.globals.update(static=assets.ADDRESS, door_style=assets.DOOR_STYLE, mark=assets.MARK)
 TEMPLATES.filters.update(
     sentence=wording.sentence,
     subject_parts=wording.subject_parts,
