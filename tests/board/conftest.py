@@ -1,10 +1,13 @@
-from contextlib import ExitStack
+import shutil
 
 import httpx
 import pytest
 
 from headrace.board import serving
 from tests.needs import need
+
+CLIENT = {"trust_env": False, "timeout": 60, "verify": False}  # there is no TLS, and certificates are slow to load
+FLAGS = ["--no-proxy-server", "--disable-gpu", "--disable-software-rasterizer"]
 
 
 @pytest.fixture
@@ -17,7 +20,7 @@ def link(factory):
 
 @pytest.fixture
 def stranger(link):
-    with httpx.Client(base_url=link.partition("/?")[0], trust_env=False, timeout=60) as client:
+    with httpx.Client(base_url=link.partition("/?")[0], **CLIENT) as client:
         yield client
 
 
@@ -25,32 +28,32 @@ def stranger(link):
 def api(link):
     address, _, token = link.partition("/?token=")
     headers = {"authorization": f"Bearer {token}"}
-    with httpx.Client(base_url=address, headers=headers, trust_env=False, timeout=60) as client:
+    with httpx.Client(base_url=address, headers=headers, **CLIENT) as client:
         yield client
 
 
 @pytest.fixture(scope="module")
-def browser():
-    """Not for the whole session: Playwright keeps an event loop running on the tests' thread."""
-    chromium = need("chromium")
-    from playwright.sync_api import sync_playwright
+def window():
+    """One for all of a module's tests, since a window costs more than a test. Each board has a cookie of its own.
 
+    Not for the whole session: Playwright keeps an event loop running on the tests' thread.
+    """
+    chromium = shutil.which("chromium-headless-shell") or need("chromium")  # the first is the same engine, and cheaper
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=chromium, args=["--no-proxy-server"])
-        yield launched
-        launched.close()
+        opened = playwright.chromium.launch_persistent_context("", executable_path=chromium, args=FLAGS)
+        opened.set_default_timeout(60_000)
+        yield opened
+        opened.close()
 
 
 @pytest.fixture
-def page(browser):
+def page(window):
     """A fault in a script, or a breach of the content security policy, fails the test."""
-    from playwright.sync_api import expect
-
-    expect.set_options(timeout=60_000)
     faults = []
-    with ExitStack() as stack:
-        opened = stack.enter_context(browser.new_context()).new_page()
-        opened.set_default_timeout(60_000)
+    with window.new_page() as opened:
         opened.on("pageerror", lambda error: faults.append(error.message))
         opened.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         yield opened
