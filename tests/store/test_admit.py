@@ -13,14 +13,15 @@ def test_an_item_is_filed_with_its_journal_line_and_wakes_its_consumer(bench):
     item = bench.admit(after=(7, 8), body="Why")
 
     assert bench.store.items.get(item.id) == item
-    assert [(line.event, line.entered) for line in bench.store.journal.of_item(item.id)] == [("filed", "ready")]
-    assert "ready" in bench.heard
+    (line,) = bench.store.journal.of_item(item.id)
+    assert (line.event, line.code, line.actor, line.detail) == ("filed", "roadmap", "test", "A title")
+    assert (line.left, line.entered, "ready" in bench.heard) == (None, "ready", True)
 
 
-def test_where_an_item_starts_follows_from_its_route_and_its_commits(bench):
-    filings = [{"assignees": ()}, {"assignees": ("dev", "ops")}, {}, {"head": HEAD}]
+def test_commits_that_come_with_a_filing_are_pushed(bench):
+    item = bench.admit(head=HEAD)
 
-    assert [bench.admit(**keys).state for keys in filings] == ["triage-request", "triage-request", "ready", "checking"]
+    assert [(effect.kind, effect.subject) for effect in bench.store.outbox.due()] == [("push", str(item.id))]
 
 
 @pytest.mark.parametrize("status", [Status.KILLED, Status.ARCHIVED])

@@ -11,16 +11,27 @@ from tests.store.bench import HEAD, OTHER_HEAD, refused
 def test_a_move_writes_the_item_its_notes_and_the_journal_and_wakes_both_states(bench):
     item, store = bench.item("picked-up"), bench.store
     bench.heard.clear()
-    notes = (Note(NoteKind.FAILURE, "It broke"), Note(NoteKind.FAILURE, " "))
+    notes = (Note(NoteKind.FAILURE, " "), Note(NoteKind.FAILURE, "y" * 100_001), Note(NoteKind.TELL, "Go", "ann"))
 
     moved = store.transition(item, Move("failed/implement", "agent-failed", "x" * 5000, notes=notes), "keeper")
 
     assert store.items.get(item.id) == moved
-    assert (moved.version, moved.failures, moved.run, len(moved.detail)) == (item.version + 1, 1, None, 2000)
-    assert [(note.text, note.actor) for note in store.items.notes(item.id)] == [("It broke", "keeper")]
+    assert (moved.version, moved.failures, moved.run, moved.detail) == (item.version + 1, 1, None, "x" * 2000)
+    kept = [(len(note.text), note.actor, note.at) for note in store.items.notes(item.id)]
+    assert kept == [(100_000, "keeper", moved.since), (2, "ann", moved.since)]
     line = store.journal.of_item(item.id)[-1]
-    assert (line.code, line.left, line.entered) == ("agent-failed", "picked-up", "failed/implement")
+    assert (line.event, line.code, line.actor, line.detail) == ("transition", "agent-failed", "keeper", moved.detail)
+    assert (line.left, line.entered) == ("picked-up", "failed/implement")
     assert {"picked-up", "failed/implement"} <= set(bench.heard)
+
+
+def test_a_change_in_place_is_journalled_unless_it_is_only_bookkeeping(bench):
+    item, store = bench.item(), bench.store
+
+    store.transition(store.transition(item, Move(None, "held", "why"), "ann"), Move(None, ""), "ann")
+
+    lines = [(line.event, line.code, line.actor, line.detail, line.entered) for line in store.journal.of_item(item.id)]
+    assert lines[1:] == [("changed", "held", "ann", "why", None)]
 
 
 def test_a_move_from_an_old_reading_is_refused_and_leaves_no_trace(bench):
@@ -28,9 +39,10 @@ def test_a_move_from_an_old_reading_is_refused_and_leaves_no_trace(bench):
     held = bench.move(item, holds=(Hold.PERSON,))
     lines = bench.store.journal.last_id()
 
-    with refused("stale"):
+    with refused("stale") as caught:
         bench.move(item, "picked-up", run="run")
 
+    assert f"Item {item.id} " in caught.value.message
     assert (bench.store.items.get(item.id), bench.store.journal.last_id()) == (held, lines)
 
 
