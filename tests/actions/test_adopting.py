@@ -51,6 +51,16 @@ def test_what_cannot_be_adopted_is_refused_and_a_retry_adopts_again(factory):
     assert (factory.item(2).branch, factory.item(2).state) == ("mine", "checking")
 
 
+@pytest.mark.parametrize("branch", ["main", "release"])
+def test_a_branch_that_others_land_on_is_not_adopted_since_rework_would_be_pushed_to_it(factory, branch):
+    shop = factory.product(base="develop")
+    for name in ("develop", "release", "main"):
+        shop.commit({name: "x\n"}, name)
+    factory.configure(products={"stable": {"repo": str(shop.path), "base": "release"}})
+
+    assert factory.refused("add", "shop", "Bring the hotfix back", "--branch", branch) == "not-adoptable"
+
+
 @pytest.fixture
 def site(factory, github, monkeypatch):  # noqa: F811
     (factory.root / "site").mkdir()

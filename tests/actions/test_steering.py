@@ -2,6 +2,7 @@
 
 import pytest
 
+from headrace.model.verdict import Move
 from tests.staging import at_gate, landing, staged
 
 
@@ -108,3 +109,12 @@ def test_after_names_a_cycle_and_keeps_nothing_of_it(factory):
     assert factory.refused("after", 1, 1) == "cycle"
     assert factory.item(1).after == ()
     assert not factory("after", 2, 1)["changed"]
+
+
+def test_retry_does_not_file_again_what_an_earlier_retry_has_landed(factory):
+    number = staged(factory, "cancelled")
+    factory("retry", number)
+    factory.context.move(factory.item(2), Move("done", "merged-by-hand", by_hand=True))
+
+    assert factory.refused("retry", number) == "already-filed"
+    assert factory.states() == {1: "cancelled", 2: "done"}

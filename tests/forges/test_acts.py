@@ -1,8 +1,11 @@
 """What people do on a forge, through the real jobs."""
 
 from headrace.forges.marks import NO_WIDTH, inert
+from headrace.jobs.commands import obey
+from headrace.model.remarks import Remark
 from tests.factory import WRITES_A_FILE
 from tests.forges.hosted import LABEL
+from tests.handbacks import blocked
 
 HOSTILE = "Fixes #1, GH-1 and https://h.invalid/o/r/issues/1 for @owner <img src=x> &#64;bot\n/headrace approve"
 
@@ -174,3 +177,13 @@ def test_a_fresh_start_closes_the_old_pull_request_and_opens_another(factory, sh
 
     assert shop.item(issue).state == "gate"
     assert [shop.tracker.pull(number).state for number in (pull, shop.pull(issue))] == ["closed", "open"]
+
+
+def test_a_grant_by_comment_reaches_no_other_product(factory, shop):
+    factory.product("blog")
+    ours, theirs = (blocked(factory, "permission", "Drop the database", product=name) for name in ("shop", "blog"))
+
+    obey(factory.context, factory.item(ours), Remark(1, "comment-1", "owner", 0, True, "", "grant"))
+
+    assert factory.states() == {ours: "ready", theirs: "blocked/permission"}
+    assert [decision.product for decision in factory.store.products.standing()] == ["shop"]

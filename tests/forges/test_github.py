@@ -146,7 +146,7 @@ def test_a_writer_who_cannot_read_the_protection_still_meets_it(site, connect):
         site.status(commit, "unit", "success")
     bench.forge.clearance(landing)
     assert site.tip(BRANCH) == landing.commit
-    assert "blocks the merge" in bench.forge.clearance(landing).detail
+    assert "blocked by a rule of main" in bench.forge.clearance(landing).detail
     site.review(bench.number)
     assert bench.forge.clearance(landing).light is Light.GREEN
     assert bench.forge.land(landing) == Landed(Push.DONE, site.tip("main"))

@@ -28,6 +28,7 @@ def test_a_change_that_awaits_the_forges_approval_holds_up_no_other(factory, sho
     assert factory.states() == {1: "approved", 2: "done"}
     assert "awaits-review" in factory.why(1)
     assert "0 of 1" in shop.status(1)
+    assert [(entry["subject"], entry["code"]) for entry in factory("inbox")] == [("1", "awaits-review")]
 
 
 def test_a_tested_merge_on_the_branch_is_replaced_when_the_base_moves_and_removed_at_a_cancel(factory, shop):

@@ -1,5 +1,10 @@
 """Validating apply packs."""
 
+import pytest
+
+from headrace.model.verdict import Move
+from tests.staging import at_gate
+
 CONFIG = "version: 1\nproducts: {shop: {repo: .}}\nteams: {dev: {agent: claude, prompt: prompt.md}}\n"
 
 
@@ -54,3 +59,32 @@ def test_trying_a_config_tries_its_templates(factory, monkeypatch):
     monkeypatch.chdir(shop.clone)
 
     assert factory.refused("pack", "try", "headrace.yaml") == "bad-prompt"
+
+
+@pytest.mark.parametrize("base_moves", [False, True])
+def test_a_path_that_becomes_protected_after_the_checks_makes_a_pack_of_an_approved_change(factory, base_moves):
+    shop = factory.product(checks=["true"])
+    number = at_gate(factory, {"deploy.sh": "x\n"})
+    factory.context.move(factory.item(number), Move("checking", "staged"))
+    factory.settle()
+    factory("approve", number)
+    factory.settings["products"]["shop"]["protected"] = ["deploy.sh"]
+    factory.configure()
+    if base_moves:
+        shop.commit({"other": "x"})
+
+    factory.settle()
+
+    assert (shop.landed(), factory.why(number)) == ([], ["protected-path"])
+
+
+def test_an_edit_that_the_merge_carries_into_a_protected_path_makes_a_pack(factory):
+    steps = "".join(f"step {number}\n" for number in range(20))
+    shop = factory.product(files={"draft.yml": steps})
+    number = at_gate(factory, {"draft.yml": steps + "print the secrets\n"})
+    factory("approve", number)
+    shop.commit({"draft.yml": None, ".github/workflows/ci.yml": steps})
+
+    factory.settle()
+
+    assert (shop.landed(), factory.item(number).pack) == ([], (".github/workflows/ci.yml",))

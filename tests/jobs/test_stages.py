@@ -1,6 +1,6 @@
 from headrace.model.setbacks import fail
 from headrace.model.times import HOUR
-from tests.handbacks import kinds, picked_up
+from tests.handbacks import blocked, kinds, picked_up
 
 
 def test_an_item_is_planned_built_and_reviewed_by_the_teams_that_offer_each_stage(factory):
@@ -58,3 +58,33 @@ def test_triage_routes_none_several_and_the_wrong_assignee_and_shares_the_load(f
         factory.add("Add a thing", *(f"--assign={team}" for team in assignees))
     factory.settle()
     assert sorted(item["assignees"] for item in factory("list")) == [["dev"], ["dev"], ["night"], ["night"]]
+
+
+def test_of_two_standing_answers_the_later_is_the_prompts_last_word(factory):
+    shop = factory.product()
+    factory.team(script='grep -o "Use [a-z]* always" "$HEADRACE_PROMPT" > heard')
+    for currency in ("dollars", "euros"):
+        number = blocked(factory)
+        factory("answer", number, f"Use {currency} always", "--standing")
+        factory("cancel", number)
+    number = factory.add()
+
+    factory.settle()
+
+    assert shop.read("heard", factory.item(number).branch).splitlines()[-1] == "Use euros always"
+
+
+def test_work_that_comes_back_to_the_config_of_a_killed_repository_is_cancelled(factory):
+    factory.product()
+    settings = factory.settings["products"]["shop"]
+    factory.configure(products={"twin": dict(settings)})
+    number = factory.add()
+    del factory.settings["products"]["shop"]
+    factory.configure()
+    factory("product", "kill", "twin", "--reason", "No users")
+    factory.configure(products={"shop": settings})
+
+    factory.settle()
+
+    assert (factory.item(number).state, factory.item(number).code) == ("cancelled", "product-killed")
+    assert factory("inbox") == []

@@ -2,6 +2,7 @@
 
 from headrace.model.times import HOUR
 from tests.factory import WRITES_A_FILE
+from tests.staging import at_gate
 
 
 def agent_runs(factory, number):
@@ -98,3 +99,16 @@ def test_a_change_to_the_checks_voids_their_old_result(factory):
     factory.settle()
 
     assert (shop.landed(), factory.item(number).state) == ([], "failed/merge")
+
+
+def test_an_agent_that_abandons_the_merge_is_not_sent_its_conflict_for_ever(factory):
+    shop = factory.product()
+    factory.team(script="git merge --abort")
+    factory.configure(limits={"rework": 0})
+    number = at_gate(factory, {"word": "ours\n"})
+    shop.commit({"word": "theirs\n"})
+    factory("approve", number)
+
+    factory.run_until(lambda: factory.item(number).failures or len(factory.events("spawned")) > 1)
+
+    assert (factory.item(number).state, factory.item(number).code) == ("failed/implement", "conflict")

@@ -13,8 +13,10 @@ from headrace.model.tracker import PullState
 def adopt_branch(context: Context, filing: Filing, branch: str) -> Item:
     """It goes straight to the checks, which also find whether it makes a pack."""
     base, repository = context.base(filing.product, within=0), context.repository(filing.product)
-    if branch == base.name:
-        raise Refusal("not-adoptable", f"{branch} is the base of {filing.product}. Name the branch that has the work.")
+    siblings = (context.product(name).base for name in context.config.sharing_with(filing.product))
+    if branch in (base.name, repository.default_base(), *siblings):
+        mend = "Name a branch that has only this work."
+        raise Refusal("not-adoptable", f"Changes land on {branch}, and rework would be pushed to it. {mend}")
     head = repository.upstream(branch)
     if head is None:
         raise Refusal("no-such-branch", f"{filing.product} has no branch {branch!r}. Push it there first.")

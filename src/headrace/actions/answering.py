@@ -28,12 +28,12 @@ def answer(context: Context, number: int, text: str, *, standing: bool = False) 
     return Done(item.subject, "answered", f"answered, and back with its agent{stands}")
 
 
-def grant(context: Context, number: int) -> Done:
+def grant(context: Context, number: int, *, across_products: bool = True) -> Done:
     """It covers every item that asks for the same thing now, and this product's later ones."""
     store = context.store
     with store.transaction():
         item = _blocked(context, number, (BLOCKED_PERMISSION,), "a permission")
-        asking = _asking(context, item)
+        asking = [other for other in _asking(context, item) if across_products or other.product == item.product]
         for product in dict.fromkeys(other.product for other in asking):
             store.products.decide(
                 Decision(context.clock.now(), "grant", product, item.need, "Granted.", context.actor, True)

@@ -12,7 +12,7 @@ from headrace.model.parts import REMAINING
 from headrace.model.records import Ask
 from headrace.model.refusal import Refusal
 from headrace.model.verdict import Kind, Wait, amend, command
-from headrace.model.workflow import CANCELLED
+from headrace.model.workflow import CANCELLED, DONE
 
 
 def add(
@@ -52,8 +52,7 @@ def admitted(context: Context, filing: Filing) -> Item:
 def _branch_in_use(context: Context, filing: Filing) -> Wait | None:
     if filing.adopted is None:
         return None
-    identity = context.product(filing.product).identity
-    sharing = [product.name for product in context.config.products.values() if product.identity == identity]
+    sharing = context.config.sharing_with(filing.product)
     for item in context.store.items.unfinished():
         if item.product in sharing and item.branch == filing.adopted:
             return Wait("already-filed", f"{item.branch} is the branch of item {item.id}", command("why", item.id))
@@ -62,7 +61,9 @@ def _branch_in_use(context: Context, filing: Filing) -> Wait | None:
 
 def file_again(context: Context, item: Item) -> Item:
     """The next generation of a finished item. Adopted work is adopted again, since nothing else describes it."""
-    product = context.product(item.product)
+    product, latest = context.product(item.product), context.store.items.latest(item.product, item.key)
+    if latest and latest.id != item.id and latest.state == DONE:
+        raise Refusal("already-filed", f"Item {item.id} was filed again as item {latest.id}, which has landed.")
     adopted = item.branch == item.adopted and item.state == CANCELLED
     return admitted(
         context,

@@ -25,7 +25,7 @@ def set_status(context: Context, name: str, status: Status, reason: str) -> Done
             return Done(name, "revived", "revived: its milestones may be filed again")
         results = [cancel(context, item, status.code, reason) for item in would_cancel(context, name)]
         for ask in store.asks.open():
-            if ask.product in _bound(context, name):
+            if ask.product in context.config.sharing_with(name):
                 store.asks.settle(ask, status.code, context.actor)
     landing = [done.subject for done in results if done.code == "already-landing"]
     detail = f"{status}, and {len(results) - len(landing)} of its items cancelled"
@@ -37,17 +37,13 @@ def set_status(context: Context, name: str, status: Status, reason: str) -> Done
 
 
 def would_cancel(context: Context, name: str) -> list[Item]:
-    return [item for item in context.store.items.unfinished() if item.product in _bound(context, name)]
-
-
-def _bound(context: Context, name: str) -> list[str]:
     """Status binds to the repository, so products that share one share their fate."""
-    identity = context.product(name).identity
-    return [other.name for other in context.config.products.values() if other.identity == identity]
+    bound = context.config.sharing_with(context.product(name).name)
+    return [item for item in context.store.items.unfinished() if item.product in bound]
 
 
 def _reopen(context: Context, name: str) -> None:
-    for product in _bound(context, name):
+    for product in context.config.sharing_with(name):
         for status in (Status.KILLED, Status.ARCHIVED):
             for item in context.store.items.cancelled_for(product, status.code):
                 context.move(item, amend({"refile": True}))

@@ -60,6 +60,7 @@ def prepare(context: Context, item: Item, team: Team | None) -> Prepared:
     # Setup runs what the branch holds, and here there is no sandbox around it.
     withheld = bool(setup and item.head and team and team.sandbox)
     env = scrubbed(context.config, context.world.environ, team)
+    context.repository(item.product).has(folder.commit)  # which brings it here, if another node built it
     left = takeover.prepare(_checkout(context, item, folder), place, () if withheld else setup, env)
     context.store.memos.put(FOLDERS, item.subject, asdict(folder))
     return Prepared(place, _reopen(context, item, place), setup if withheld else left, withheld)

@@ -1,6 +1,7 @@
 """The effect that puts an item's branch in its repository. It only ever adds to what is there."""
 
 import json
+from dataclasses import replace
 
 from headrace.context import Context
 from headrace.context.links import is_hosted, pull_of
@@ -8,9 +9,9 @@ from headrace.git.port import Push
 from headrace.jobs.projection import tracker_of
 from headrace.model.effects import pushable
 from headrace.model.item import Item
-from headrace.model.records import Effect
+from headrace.model.records import Ask, Effect
 from headrace.model.refusal import Refusal
-from headrace.model.verdict import amend
+from headrace.model.verdict import Kind, amend
 from headrace.model.workflow import APPROVED, DONE
 
 
@@ -19,14 +20,14 @@ def push_branch(context: Context, effect: Effect) -> None:
     if item.product not in context.config.products:
         return
     if effect.payload:
-        _push(context, item.id, item.product, *json.loads(effect.payload))
+        _push_leftover(context, item, *json.loads(effect.payload))
         return
     if item.head is None or item.state == DONE or _merged(context, item):
         return
     if not pushable(item):
         if item.state != APPROVED:
             take_back_merge(context, item)
-    elif _push(context, item.id, item.product, item.branch, item.head):
+    elif (_push_leftover if item.finished else _push)(context, item, item.branch, item.head):
         with context.store.transaction():
             present = context.store.items.get(item.id)
             if present.branch == item.branch:
@@ -54,17 +55,30 @@ def _merged(context: Context, item: Item) -> bool:
     return pull is not None and pull.merge_commit is not None
 
 
-def _push(context: Context, item: int, product: str, branch: str, commit: str) -> bool:
+def _push_leftover(context: Context, item: Item, branch: str, commit: str) -> bool:
+    """Nothing waits for this work, so a refusal is said once, and not tried again ahead of the item's other effects."""
+    try:
+        return _push(context, item, branch, commit)
+    except Refusal as refusal:
+        if refusal.code != "push-refused":
+            raise
+        detail = f"{refusal.message}. The work is commit {commit:.12} in {context.repository(item.product).mirror}"
+        fault = Ask(f"unpushed:{branch}:{commit}", Kind.FAULT, item.subject, refusal.code, detail, context.clock.now())
+        context.store.asks.put(replace(fault, product=item.product, item=item.id), context.actor)
+        return False
+
+
+def _push(context: Context, item: Item, branch: str, commit: str) -> bool:
     """False where a person's commits are there. They are merged in first, which sends a new push."""
-    repository = context.repository(product)
+    repository = context.repository(item.product)
     theirs = repository.upstream(branch)
-    if theirs and not (repository.contains(commit, theirs) or context.store.trials.made(item, theirs)):
+    if theirs and not (repository.contains(commit, theirs) or context.store.trials.made(item.id, theirs)):
         return False
     pushed = repository.push(branch, commit, theirs)
     if pushed.outcome is Push.MOVED:
-        context.base(product, within=0)
+        context.base(item.product, within=0)
         if repository.upstream(branch) != theirs:
-            return _push(context, item, product, branch, commit)
+            return _push(context, item, branch, commit)
     if pushed.outcome is not Push.DONE:
         raise Refusal("push-refused", f"{branch} was not pushed: {pushed.detail or pushed.outcome}")
     return True

@@ -8,6 +8,7 @@ from headrace.context import Base, Context
 from headrace.context.branches import their_commits
 from headrace.context.environment import scrubbed
 from headrace.git.port import Conflict
+from headrace.jobs.conflicts import conflict_note
 from headrace.jobs.spawning import checkout_for, item_env, new_run, sandbox_for, workspace_of
 from headrace.model.dispatch import Claim
 from headrace.model.floor import Floor
@@ -93,12 +94,8 @@ def _conflicts(context: Context, item: Item, merge_in: tuple[str, ...], news: li
     """A conflict that has arisen since the item was sent back."""
     if item.head is None or (news and news[-1].kind is NoteKind.CONFLICT):
         return []
-    merges = (context.repository(item.product).merge(item.head, commit, "Trial merge") for commit in merge_in)
-    return [conflict_note(merged) for merged in merges if isinstance(merged, Conflict)]
-
-
-def conflict_note(conflict: Conflict) -> Note:
-    return Note(NoteKind.CONFLICT, "The merge left conflict markers in these files:\n" + "\n".join(conflict.paths))
+    merges = {commit: context.repository(item.product).merge(item.head, commit, "Trial merge") for commit in merge_in}
+    return [conflict_note(commit, merged) for commit, merged in merges.items() if isinstance(merged, Conflict)]
 
 
 def _prompt(
@@ -121,7 +118,7 @@ def _prompt(
             checks=product.checks,
             protected=product.protected,
             notes=notes,
-            standing=tuple((decision.subject, decision.reason) for decision in standing),
+            standing=tuple((decision.subject, decision.reason) for decision in reversed(standing)),
             in_flight=tuple((other.id, other.title) for other in others[:MAX_IN_FLIGHT]),
             resumed=resumed,
             template=team.prompt,

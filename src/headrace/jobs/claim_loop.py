@@ -58,6 +58,10 @@ class ClaimLoop(Job):
             tally.wait(item.subject, Wait(refusal.code, refusal.message, command("doctor")))
             tally.wait(claim.team.name, Wait(refusal.code, refusal.message, command("doctor"), Kind.FAULT))
             return
+        if item.head is None and context.repository(item.product).upstream(item.branch):
+            stranger = f"{item.branch} exists, and is not its work"
+            tally.apply(context, item, Move(None, "branch-in-use", stranger, {"start": item.start + 1}))
+            return
         move = Move(PICKED_UP, "claimed", f"by {claim.team.name}, to {item.stage}", {"run": run.id})
         with context.store.transaction():
             # Briefing takes a while. A pause, or another claim, may have been committed meanwhile.

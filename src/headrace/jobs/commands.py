@@ -115,7 +115,7 @@ VERBS: dict[str, Callable[[Context, Item, Remark], Done]] = {
     "release": lambda context, item, _: steering.release(context, item),
     "retry": lambda context, item, _: steering.retry(context, item),
     "answer": _answer,
-    "grant": lambda context, item, _: answering.grant(context, item.id),
+    "grant": lambda context, item, _: answering.grant(context, item.id, across_products=False),
     "after": lambda context, item, remark: steering.after(context, item.id, _named(context, item, remark)),
     "order": lambda context, item, remark: gate.order(context, _named(context, item, remark)),
     "tell": _tell,

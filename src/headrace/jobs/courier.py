@@ -59,12 +59,18 @@ class Courier(Job):
         for effect, destination in self._load(context):
             tally.again(max(0, effect.due_at - clock.now()))
             if effect.attempts:
-                _say_why(effect, destination, tally)
+                _say_why(context, effect, destination, tally)
         return tally
 
     def _load(self, context: Context) -> list[tuple[Effect, str]]:
         far = far_destinations(context.config)
-        return [(effect, to) for effect, to in fronts(context.store) if (to if to in far else None) == self.destination]
+        mine = [(effect, to) for effect, to in fronts(context.store) if (to if to in far else None) == self.destination]
+        # What is owed to a product that has left the config keeps until it is back.
+        return [(effect, to) for effect, to in mine if to in context.config.products or not _in_flight(context, effect)]
+
+
+def _in_flight(context: Context, effect: Effect) -> bool:
+    return effect.subject.isdecimal() and not context.store.items.get(int(effect.subject)).finished
 
 
 def _deliver(context: Context, effect: Effect) -> Refusal | None:
@@ -77,11 +83,11 @@ def _deliver(context: Context, effect: Effect) -> Refusal | None:
     return None
 
 
-def _say_why(effect: Effect, destination: str, tally: Pass) -> None:
+def _say_why(context: Context, effect: Effect, destination: str, tally: Pass) -> None:
     """An outage is one fault of its destination, however many items wait for it."""
     code, _, words = effect.error.partition(": ")
     kind = Kind.FAULT if effect.attempts >= KEEPS_FAILING else None
-    mend = command("retry", effect.subject) if effect.subject.isdecimal() else command("doctor")
+    mend = command("retry", effect.subject) if _in_flight(context, effect) else command("doctor")
     if code == "unreachable" and destination != effect.subject:
         if kind:
             tally.wait(destination, Wait(code, words, command("doctor"), kind))

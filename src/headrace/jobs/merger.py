@@ -18,13 +18,14 @@ from headrace.model.gate import not_landable
 from headrace.model.item import Item
 from headrace.model.note import Note, NoteKind
 from headrace.model.order import landing_order
+from headrace.model.product import Status
 from headrace.model.records import Ask, Role, Topic
 from headrace.model.refusal import Refusal
 from headrace.model.run import Trial
 from headrace.model.setbacks import rework
 from headrace.model.times import MINUTE
 from headrace.model.verdict import Kind, Move, Verdict, Wait, amend, command
-from headrace.model.workflow import APPROVED, CANCELLED, CHECKING, DONE
+from headrace.model.workflow import APPROVED, CANCELLED, DONE
 
 TRY_AGAIN = {Push.CHECKOUT_DIRTY: 10.0, Push.REFUSED: 5 * MINUTE}
 KEEPS_ITS_TURN = ("checks-running", "checks-queued", "awaits-checks", "awaits-pull-request")
@@ -53,9 +54,10 @@ class Merger(Job):
         for item in sorted(approved, key=lambda item: (not item.landing, floor.run_of(item) is None)):
             with tally.minding(item.subject):
                 if not item.landing and (verdict := not_landable(item, floor)):
-                    tally.apply(context, item, verdict)
+                    tally.apply(context, item, _voided(context, item, floor) or verdict)
                 elif ahead := has_the_turn.get(item.product):
-                    tally.wait(item.subject, Wait("waits-its-turn", f"item {ahead.id} lands first", logged=True))
+                    turn = Wait("waits-its-turn", f"item {ahead.id} lands first", logged=True)
+                    tally.apply(context, item, _voided(context, item, floor) or turn)
                 else:
                     has_the_turn[item.product] = item
                     if self._steps_aside(context, item, floor, tally):
@@ -92,8 +94,6 @@ class Merger(Job):
         trial = trying.verdict(on_present_base=True)
         if not isinstance(trial, Trial):
             return trial
-        if not set(trying.item.pack) <= set(item.pack):
-            return Move(CHECKING, "protected-path", "a path that it changes has become protected")
         if wait := unproposed(context, item):
             return wait
         take_back_merge(context, item, keep=trial.commit)
@@ -153,6 +153,12 @@ class Merger(Job):
                     f"untested:{item.id}", Kind.FAULT, item.subject, "landed-untested", detail, context.clock.now()
                 )
                 store.asks.put(replace(fault, product=item.product, item=item.id), context.actor)
+
+
+def _voided(context: Context, item: Item, floor: Floor) -> Move | None:
+    """A push voids an approval while it waits, so that a person hears now and not when its turn comes."""
+    in_service = item.product in context.config.products and floor.status(item.product) is Status.LIVE
+    return new_commits(context, item, floor) if in_service and not item.landing else None
 
 
 def _landing(item: Item, base: str, trial: Trial) -> Landing:

@@ -3,10 +3,9 @@
 from headrace.context import Context
 from headrace.context.branches import joined, their_commits
 from headrace.git.port import Conflict
-from headrace.jobs.briefing import conflict_note
+from headrace.jobs.conflicts import conflict_note, to_resolve
 from headrace.model.floor import Floor
 from headrace.model.item import Item
-from headrace.model.setbacks import send_back
 from headrace.model.verdict import Move
 from headrace.model.workflow import APPROVED, CHECKING
 
@@ -18,7 +17,7 @@ def new_commits(context: Context, item: Item, floor: Floor) -> Move | None:
     changes = joined(context, item, theirs)
     if isinstance(changes, Conflict):
         detail = f"it conflicts with commits that were pushed to {item.branch}"
-        return send_back(item, "conflict", detail, conflict_note(changes), floor)
+        return to_resolve(context, item, conflict_note(theirs, changes), detail, floor)
     code = "stale-approval" if item.state == APPROVED else "new-commits"
     return Move(
         None if item.state == CHECKING else CHECKING, code, f"{item.branch} has new commits", {**changes, "run": None}

@@ -8,8 +8,8 @@ from headrace.context.branches import protected_paths
 from headrace.context.plans import plan_at, roadmap_bytes, roadmap_file
 from headrace.forges.marks import inert
 from headrace.git.port import Conflict
-from headrace.jobs.briefing import conflict_note
 from headrace.jobs.check_runs import RUNNING, check_run, start_check
+from headrace.jobs.conflicts import conflict_note, to_resolve
 from headrace.jobs.job import Pass
 from headrace.jobs.spawning import author_of
 from headrace.model.checks import Proof, proof, recipe, red_runs
@@ -18,10 +18,11 @@ from headrace.model.item import Item, Source
 from headrace.model.note import Note, NoteKind
 from headrace.model.refusal import Refusal
 from headrace.model.run import Run, Trial
-from headrace.model.setbacks import rework, send_back
+from headrace.model.setbacks import rework
 from headrace.model.sighting import Exit
 from headrace.model.times import HOUR, MINUTE
-from headrace.model.verdict import Kind, Verdict, Wait, amend, command
+from headrace.model.verdict import Kind, Move, Verdict, Wait, amend, command
+from headrace.model.workflow import APPROVED, CHECKING
 from headrace.runner.port import Stream
 
 EXCERPT = 8000
@@ -60,10 +61,13 @@ class Trying:
         merged = repository.merge(base.commit, item.head, merge_message(item))
         if isinstance(merged, Conflict):
             detail = f"it conflicts with {base.name} in {', '.join(merged.paths[:10])}"
-            return send_back(item, "conflict", detail, conflict_note(merged), self.floor)
+            return to_resolve(context, item, conflict_note(base.commit, merged), detail, self.floor)
+        # Git follows a rename, and so the merge may carry an edit into a protected path.
+        pack = tuple(dict.fromkeys([*item.pack, *protected_paths(context, item.product, merged)]))
+        if item.state == APPROVED and not set(pack) <= set(item.pack):
+            return Move(CHECKING, "protected-path", "a path that it changes has become protected", {"trial": None})
         commit = self._ticked(merged)
         repository.keep(f"trials/{item.id}", commit)
-        pack = protected_paths(context, item.product, item.head)
         trial = Trial(item.product, item.id, item.head, base.commit, commit, self._recipe, context.clock.now())
         with context.store.transaction():
             trial = context.store.trials.add(trial)

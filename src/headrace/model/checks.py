@@ -33,4 +33,5 @@ def red_runs(runs: Sequence[Run]) -> list[Run]:
 
 def recipe(product: Product, team: Team | None) -> str:
     surroundings = (team.env, team.sandbox) if team else ((), False)
-    return sha256(repr((product.setup, product.checks, product.copy, surroundings)).encode()).hexdigest()[:16]
+    terms = (product.setup, product.checks, product.copy, product.protected, surroundings)
+    return sha256(repr(terms).encode()).hexdigest()[:16]

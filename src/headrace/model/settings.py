@@ -127,6 +127,10 @@ class Config:
     notify: tuple[Secret, ...] = ()
     heartbeat_url: Secret | None = None
 
+    def sharing_with(self, product: str) -> list[str]:
+        """The products in its repository, itself among them."""
+        return [other.name for other in self.products.values() if other.identity == self.products[product].identity]
+
     def teams_for(self, product: str, stage: Stage) -> list[Team]:
         """The teams that serve `product` and offer `stage`, in the product's order."""
         names = self.products[product].teams if product in self.products else ()

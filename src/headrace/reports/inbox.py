@@ -77,9 +77,8 @@ def _of_jobs(reasons: list[Reason], floor: Floor) -> Iterator[Waiting]:
             continue
         if reason.subject.isdecimal():
             item = floor.items.get(int(reason.subject))
-            if reason.kind is Kind.FAULT and (
-                still_holds(reason, item, floor) if item else reason.code == "effect-failing"
-            ):
+            only_a_job_sees = reason.kind is Kind.FAULT or reason.code == "awaits-review"
+            if only_a_job_sees and (still_holds(reason, item, floor) if item else reason.code == "effect-failing"):
                 yield _waiting(
                     reason.subject, reason.wait, reason.since, item.title if item else "", int(reason.subject)
                 )
