@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import count, pairwise
 
-from headrace.board.wording import dollars, span
+from headrace.board.wording import dollars, hours
 from headrace.model.ledger import Row
 from headrace.model.times import HOUR
 
@@ -51,13 +51,9 @@ def charts(rows: Sequence[Row]) -> list[Chart]:
     return [
         _chart("Opened and merged", rows, flow, "{:g}".format, least=2, stacked=False),
         _chart("Open at the day's end", rows, work, "{:g}".format, least=2),
-        _chart("Mean lead time", rows, lead, _hours, least=0.1),
-        _chart("Cost per merged change", rows, cost, dollars, least=0.1),
+        _chart("Mean lead time", rows, lead, lambda count: hours(count * HOUR), least=0.1),
+        _chart("Cost per merged change", rows, cost, lambda amount: dollars(amount).removesuffix(".00"), least=0.1),
     ]
-
-
-def _hours(hours: float) -> str:
-    return f"{hours:.3g}h" if 1 <= hours < 1000 else span(hours * HOUR)
 
 
 def _blocked(row: Row) -> int:

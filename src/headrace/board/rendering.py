@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from headrace.board import assets, wording
 from headrace.board.controls import controls
-from headrace.model.times import local, rfc3339, spell
+from headrace.model.times import local, rfc3339
 
 
 def _finalize(value: object) -> object:
@@ -29,7 +29,7 @@ TEMPLATES.filters.update(
     subject_parts=wording.subject_parts,
     tone=wording.tone,
     span=wording.span,
-    spell=spell,
+    hours=wording.hours,
     dollars=wording.dollars,
     counted=wording.counted,
     controls=controls,

@@ -49,6 +49,11 @@ def span(seconds: float) -> str:
     return f"{max(seconds, 0):.0f}s"
 
 
+def hours(seconds: float) -> str:
+    """For a mean, which `span` would round down by up to a half."""
+    return f"{round(seconds / HOUR, 1):g}h" if HOUR <= seconds < 1000 * HOUR else span(seconds)
+
+
 def dollars(amount: float | None) -> str:
     return "unknown" if amount is None else f"${amount:,.2f}"
 
