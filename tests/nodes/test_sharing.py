@@ -1,5 +1,7 @@
 """What is built on one node can be read, checked and landed from any other."""
 
+from pathlib import Path
+
 from headrace.runner import shared
 from headrace.runner.port import Stream
 from tests.factory import WRITES_A_FILE
@@ -28,6 +30,20 @@ def test_a_pack_that_was_never_pushed_is_built_read_and_landed_on_three_machines
 
     assert shop.landed() == [first]
     assert "item-1.txt" in laptop.cli("logs", second).out
+
+
+def test_a_person_takes_over_on_one_machine_what_another_built_and_never_pushed(factory, join):
+    factory.settings["products"]["shop"]["protected"] = ["item-1.txt"]
+    builder, laptop = join("builder"), join("laptop")
+    number = builder.add("A pack")
+    builder.settle()
+
+    file = Path(laptop("take", number)["folder"], "item-1.txt")
+    assert file.read_text() == "A pack\n"
+    file.write_text("By hand\n")
+    laptop("release", number)
+
+    assert "+By hand" in builder("diff", number)["diff"]
 
 
 def test_a_reader_on_another_node_gets_the_end_of_a_growing_log_once(factory, join, monkeypatch):
