@@ -126,9 +126,13 @@ GUARDS = {
     "status-check": Guard(_status_check, "1: .* which is dead", {"whims": ("kill", "add", "add")}),
     "source-key": Guard(_source_key, "1: .* repeats item", {"whims": ("pull",)}),
     "backlog-check": Guard(
-        _backlog_check, "4: .* full backlog", {"whims": ("add",), "scanners": 1, "news_every": 10 * MINUTE}
+        _backlog_check,
+        "4: .* full backlog",
+        {"whims": ("add",), "whim": 0.005, "scanners": 1, "news_every": 10 * MINUTE},
     ),
-    "version-compare": Guard(_version_compare, "1: item|5: a write", {"whims": ("cancel", "hold", "add"), "whim": 0.1}),
+    "version-compare": Guard(
+        _version_compare, "1: item|5: a write", {"whims": ("cancel", "hold", "add"), "whim": 0.04}
+    ),
     "start-time-match": Guard(
         _start_time_match,
         "6: a stranger",

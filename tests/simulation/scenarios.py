@@ -46,6 +46,7 @@ class Scenario:
     mishap: float = 0.0
     overlap: float = 0.0
     freeze: float = 0.0
+    crash_at: int | None = None  # the one seam, counted from 1, of a story that no seed changes
 
 
 def calm(seed):
@@ -60,7 +61,7 @@ def calm(seed):
         backlog=3,
         fleet_backlog=20,
         visits_every=DAY,
-        news_every=2 * DAY,
+        news_every=DAY,
         grain=90 * MINUTE,
         rounds_every=DAY,
         nap=DAY,
@@ -99,4 +100,28 @@ def storm(seed):
     )
 
 
-SCENARIOS = {"calm": calm, "storm": storm}
+def sweep(seed):
+    """One short story, in which seed N crashes the daemon at seam N. Seed 0 counts the seams."""
+    return Scenario(
+        "sweep",
+        seed,
+        length=HOUR,
+        products=1,
+        milestones=2,
+        scanners=1,
+        backlog=2,
+        fleet_backlog=4,
+        visits_every=30 * MINUTE,
+        news_every=DAY,
+        grain=30 * MINUTE,
+        rounds_every=DAY,
+        nap=8 * HOUR,
+        teams=("dev",),
+        whims=("deploy",),
+        whims_every=30 * MINUTE,
+        sluggish=("planner", "notifier", "scanner", "courier", "deployer"),
+        crash_at=seed,
+    )
+
+
+SCENARIOS = {"calm": calm, "storm": storm, "sweep": sweep}

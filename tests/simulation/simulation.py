@@ -21,6 +21,7 @@ from tests.standins.clock import StillClock
 
 A_PASS = 0.0001  # seconds
 A_MOMENT = 0.5
+STORY = 2  # the seed of a sweep: it has a failure, a retry, landings and a deploy
 SPINNING = 5000  # passes without a rest
 DRAINS_WITHIN = 30 * DAY
 AT_STAKE = ("push", "start", "stop", "void", "salvage", "receive", "keep")
@@ -30,9 +31,10 @@ PERSON, ONLOOKER = "person", "onlooker"  # no seam interrupts these
 class Simulation:
     def __init__(self, scenario):
         self.scenario = scenario
-        self.random = random.Random(scenario.seed)
+        self.random = random.Random(scenario.seed if scenario.crash_at is None else STORY)
         self.clock = StillClock()
         self.trace = []
+        self.seams = 0  # at which a daemon could have crashed so far
         self.troubled = True
         self.loses_pokes = False
         self.config = plant.config_of(scenario)
@@ -230,7 +232,8 @@ class Simulation:
     def may_crash(self, where):
         if (worker := self._worker) is None:
             return
-        if self.troubled and self._chance(where) < self.scenario.crash:
+        self.seams += 1
+        if self.seams == self.scenario.crash_at or (self.troubled and self._chance(where) < self.scenario.crash):
             self.note(f"{worker.node.node} crashes with {worker.duty.job.name} {where}")
             self.witness.seen[f"crash {where}"] += 1
             worker.node.doomed = True

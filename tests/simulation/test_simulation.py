@@ -9,7 +9,7 @@ import pytest
 
 from tests.simulation.guards import GUARDS, storm_for, taken_out
 from tests.simulation.replay import SeedFailedError, simulate
-from tests.simulation.scenarios import calm, storm
+from tests.simulation.scenarios import calm, storm, sweep
 
 SEEDS_TO_TELL = 40
 
@@ -25,6 +25,13 @@ def test_a_quarter_of_a_year_of_troublesome_agents_ends_with_the_queue_drained()
 @pytest.mark.parametrize("seed", range(1, 11))
 def test_a_storm_breaks_no_promise(seed):
     assert simulate(storm(seed)).witness.seen["pass"] > 100
+
+
+def test_a_crash_at_seams_all_through_one_story_breaks_no_promise():
+    seams = simulate(sweep(0)).seams
+
+    for seam in range(1, seams, seams // 20):
+        assert any(what.startswith("crash") for what in simulate(sweep(seam)).witness.seen)
 
 
 def first_failure(guard):
