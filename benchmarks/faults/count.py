@@ -1,0 +1,73 @@
+"""What came of an ordeal. The store is held to the repository, to the agents' own notes, and to the person's memory."""
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable
+from dataclasses import dataclass
+
+from benchmarks.faults.person import Person
+from benchmarks.faults.strangers import Strangers
+from headrace.model.records import Entry
+from headrace.model.run import Run
+from tests.factory import git
+
+BUILT = ("checking", "gate", "approved", "done")
+
+
+@dataclass(frozen=True)
+class Broken:
+    lost_items: int = 0  # filed, and not both done and on the base
+    lost_runs: int = 0  # agents that no fault touched, and whose results did not count
+    doubled_results: int = 0
+    doubled_merges: int = 0
+    unapproved_merges: int = 0
+    signals_to_strangers: int = 0
+
+
+def count(person: Person, strangers: Strangers, harmed: Collection[str]) -> Broken:
+    """`harmed` are the runs that a fault was aimed at."""
+    fleet, store = person.fleet, person.store
+    journal, started = store.journal.after(0, limit=10**9), fleet.started()
+    results = [run for run in runs_of(person) if run.code == "implemented"]
+    last_result = {run.item: run.id for run in results}
+    files, merges = set(fleet.repo.files()), _merges(person)
+    done = {item.key: item.id for item in store.items.everything() if item.state == "done"}
+    finished = [done[key] for key in person.filed if key in done and _file(done[key]) in files]
+    written_off = {line.run for line in journal if line.code == "late-result"}
+    return Broken(
+        lost_items=len(person.filed) - len(finished),
+        lost_runs=len(set(started) - {run.id for run in results} - written_off - set(harmed)),
+        doubled_results=_repeats(started)
+        + _repeats(line.run for line in journal if line.event == "ended")
+        + _unasked(results, journal)
+        + sum(fleet.repo.read(_file(number)) != last_result.get(number) for number in finished),
+        doubled_merges=_repeats(number for number, _ in merges if number)
+        + _repeats(line.item for line in journal if line.event == "merged"),
+        unapproved_merges=sum(not head.startswith(tuple(person.approved.get(number, ()))) for number, head in merges),
+        signals_to_strangers=strangers.signalled(),
+    )
+
+
+def runs_of(person: Person) -> list[Run]:
+    return sorted(person.store.runs.started_between(0, 2.0**40), key=lambda run: run.started_at)
+
+
+def _file(number: int) -> str:
+    return f"item-{number}.txt"
+
+
+def _merges(person: Person) -> list[tuple[int, str]]:
+    """Each commit on the base since the first: the item that it names, or 0, and the head that it brought in."""
+    form = "--format=%(trailers:key=Headrace-Item,valueonly,separator=%x20) %P"
+    lines = git(person.fleet.repo.path, "log", "--first-parent", "--min-parents=1", form).splitlines()
+    return [(int(words[0]) if len(words) == 3 else 0, words[-1]) for words in map(str.split, lines)]
+
+
+def _unasked(results: list[Run], journal: list[Entry]) -> int:
+    """Results past an item's first, beyond one for each time that it was sent back."""
+    sent_back = Counter(line.item for line in journal if line.left in BUILT and line.entered not in (None, *BUILT))
+    built = Counter(run.item for run in results)
+    return sum(max(times - 1 - sent_back[number], 0) for number, times in built.items())
+
+
+def _repeats(values: Iterable[Hashable]) -> int:
+    return sum(times - 1 for times in Counter(values).values())
