@@ -26,8 +26,8 @@ CREATE TABLE decisions (
     actor TEXT NOT NULL,
     standing INTEGER NOT NULL
 );
-INSERT INTO "decisions" VALUES(1,1.79820103729959058763e+09,'kill','broker','broker','Nobody wanted it','person',0);
-INSERT INTO "decisions" VALUES(2,1.79820104517729687692e+09,'answer','shop','Ask which currency?','Euros','person',1);
+INSERT INTO "decisions" VALUES(1,1.79821363524557828903e+09,'kill','broker','broker','Nobody wanted it','person',0);
+INSERT INTO "decisions" VALUES(2,1.79821363678366422655e+09,'answer','shop','Ask which currency?','Euros','person',1);
 CREATE TABLE finished (
     state TEXT PRIMARY KEY,
     items BIGINT NOT NULL
@@ -51,21 +51,21 @@ CREATE TABLE heartbeats (
     error TEXT NOT NULL,
     PRIMARY KEY (node, job)
 );
-INSERT INTO "heartbeats" VALUES('node-000000','lookout','monitor',1.79820103739330172535e+09,1.79820116739330172535e+09,'');
-INSERT INTO "heartbeats" VALUES('node-000000','planner','producer',1.79820103854573106762e+09,1.79820116854573106759e+09,'');
-INSERT INTO "heartbeats" VALUES('node-000000','triage','consumer',1.79820103854960203172e+09,1.79820200854960203168e+09,'');
-INSERT INTO "heartbeats" VALUES('node-000000','dev-claim-loop','consumer',1.79820103883335828784e+09,1.79820200883335828785e+09,'');
-INSERT INTO "heartbeats" VALUES('node-000000','keeper','consumer',1.79820103884154152869e+09,1.79820113884154152866e+09,'');
-INSERT INTO "heartbeats" VALUES('node-000000','checker','consumer',1.79820103885661578173e+09,1.79820140885661578183e+09,'');
-INSERT INTO "heartbeats" VALUES('node-000000','gatekeeper','consumer',1.79820103889811205863e+09,1.7982014088981120586e+09,'');
-INSERT INTO "heartbeats" VALUES('node-000000','merger','consumer',1.79820103890597057338e+09,1.79820140890597057348e+09,'');
-INSERT INTO "heartbeats" VALUES('node-000000','ticker','consumer',1.79820103944353365901e+09,1.79820140944353365898e+09,'');
-INSERT INTO "heartbeats" VALUES('node-000000','failed-recycler','consumer',1.79820103944855952263e+09,1.79820470944855952261e+09,'');
-INSERT INTO "heartbeats" VALUES('node-000000','unblocker','consumer',1.79820103946320962906e+09,1.79820470946320962908e+09,'');
-INSERT INTO "heartbeats" VALUES('node-000000','housekeeper','monitor',1.79820103949617123603e+09,1.79820470949617123605e+09,'');
-INSERT INTO "heartbeats" VALUES('node-000000','bookkeeper','monitor',1.79820103950563406946e+09,1.79820470950563406943e+09,'');
-INSERT INTO "heartbeats" VALUES('node-000000','reckoner','monitor',1.79820103952046775816e+09,1.79820470952046775818e+09,'');
-INSERT INTO "heartbeats" VALUES('node-000000','courier','consumer',1.79820103952426958086e+09,1.79820116952426958083e+09,'');
+INSERT INTO "heartbeats" VALUES('node-000000','lookout','monitor',1.79821363526085734366e+09,1.79821376526085734363e+09,'');
+INSERT INTO "heartbeats" VALUES('node-000000','planner','producer',1.79821363545343518254e+09,1.79821376545343518255e+09,'');
+INSERT INTO "heartbeats" VALUES('node-000000','triage','consumer',1.79821363545459485047e+09,1.79821460545459485061e+09,'');
+INSERT INTO "heartbeats" VALUES('node-000000','dev-claim-loop','consumer',1.79821363550197792051e+09,1.79821460550197792047e+09,'');
+INSERT INTO "heartbeats" VALUES('node-000000','keeper','consumer',1.79821363550864672664e+09,1.79821373550864672657e+09,'');
+INSERT INTO "heartbeats" VALUES('node-000000','checker','consumer',1.79821363551212954519e+09,1.79821400551212954525e+09,'');
+INSERT INTO "heartbeats" VALUES('node-000000','gatekeeper','consumer',1.79821363551612043384e+09,1.79821400551612043381e+09,'');
+INSERT INTO "heartbeats" VALUES('node-000000','merger','consumer',1.79821363552023315429e+09,1.79821400552023315426e+09,'');
+INSERT INTO "heartbeats" VALUES('node-000000','ticker','consumer',1.79821363563191533082e+09,1.79821400563191533092e+09,'');
+INSERT INTO "heartbeats" VALUES('node-000000','failed-recycler','consumer',1.7982136356330430507e+09,1.79821730563304305072e+09,'');
+INSERT INTO "heartbeats" VALUES('node-000000','unblocker','consumer',1.79821363563403153421e+09,1.79821730563403153419e+09,'');
+INSERT INTO "heartbeats" VALUES('node-000000','housekeeper','monitor',1.79821363563509368892e+09,1.79821730563509368889e+09,'');
+INSERT INTO "heartbeats" VALUES('node-000000','bookkeeper','monitor',1.79821363563733506202e+09,1.79821730563733506204e+09,'');
+INSERT INTO "heartbeats" VALUES('node-000000','reckoner','monitor',1.79821363563801836973e+09,1.7982173056380183697e+09,'');
+INSERT INTO "heartbeats" VALUES('node-000000','courier','consumer',1.79821363563875961304e+09,1.798213765638759613e+09,'');
 CREATE TABLE items (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     product TEXT NOT NULL,
@@ -118,13 +118,13 @@ CREATE TABLE items (
     CONSTRAINT picked_up_has_a_run CHECK (state <> 'picked-up' OR run IS NOT NULL),
     CONSTRAINT blocked_has_a_kind CHECK (state <> 'blocked')
 );
-INSERT INTO "items" VALUES(1,'shop','Add a cart','','roadmap','planner','roadmap:add-a-cart',1,1.79820103853812456127e+09,'done',1.7982010434241521359e+09,'implement',11,'landed','773ecc74b66014e2caa29af74d9ea85f0e3e5cb4',0,'roadmap:add-a-cart',1,0,1,0,'["dev"]','[]',0,'[]','[]',0,0,NULL,'','',NULL,1,'2b74bc4cc735075f801aca47e2cb9988b28fb42e','2b74bc4cc735075f801aca47e2cb9988b28fb42e','dev','[]',1,NULL,'2b74bc4cc735075f801aca47e2cb9988b28fb42e','2b74bc4cc735075f801aca47e2cb9988b28fb42e',NULL,0,NULL,'773ecc74b66014e2caa29af74d9ea85f0e3e5cb4');
-INSERT INTO "items" VALUES(2,'shop','Add search, naïvely','','roadmap','planner','roadmap:add-search-naïvely',1,1.79820103854183363911e+09,'gate',1.79820104132951426507e+09,'implement',7,'green','',0,'roadmap:add-search-naïvely',1,0,0,0,'["dev"]','[]',0,'[]','[]',0,0,NULL,'','',NULL,1,'816f496fc353253d9c6a3a63a9e7cab82e825190','816f496fc353253d9c6a3a63a9e7cab82e825190','dev','[]',2,NULL,NULL,NULL,NULL,0,NULL,NULL);
-INSERT INTO "items" VALUES(3,'shop','Ask which currency','','person','person','person:d27c81b58d1267c1',1,1.79820104151864957808e+09,'gate',1.79820104707402491565e+09,'implement',12,'green','',1,NULL,1,0,0,0,'["dev"]','[]',0,'[]','[]',0,0,NULL,'','',NULL,1,'1a7aed98cb19d4d9bab7a0b5fe555bd3429f1619','1a7aed98cb19d4d9bab7a0b5fe555bd3429f1619','dev','[]',3,NULL,NULL,NULL,NULL,0,NULL,NULL);
-INSERT INTO "items" VALUES(4,'shop','Ask which tax','','person','person','person:eb1adeb81e02990e',1,1.79820104157180380823e+09,'blocked/decision',1.79820104466300702099e+09,'implement',5,'needs-decision','Ask which tax?',1,NULL,1,0,0,0,'["dev"]','[]',0,'[]','[]',0,0,NULL,'Ask which tax?','Both',NULL,1,'15029fb855051a4ffed1e520a47703c8037e6b5a','15029fb855051a4ffed1e520a47703c8037e6b5a','dev','[]',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL);
-INSERT INTO "items" VALUES(5,'shop','Fail at once','','person','person','person:fe07074e6eefe1b2',1,1.79820104161850333212e+09,'failed/implement',1.7982010440620377064e+09,'implement',4,'agent-failed','`case $HEADRACE_TITLE in Ask*) grep -q Answer: "$HEADRACE_PROMPT" || headrace report blocked --on decision --need "$HEADRACE_TITLE?" --tried Both;; Fail*) exit 1;; esac echo "$HEADRACE_TITLE" >> "item…` exited 1',1,NULL,1,0,0,0,'["dev"]','[]',0,'[]','[]',1,0,NULL,'','',NULL,1,NULL,NULL,'dev','[]',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL);
-INSERT INTO "items" VALUES(6,'shop','Wait for later','','person','person','person:fda80bfc122494c6',1,1.79820104167413425443e+09,'ready',1.79820104230930328365e+09,'implement',4,'routed','to dev, to implement',1,NULL,1,0,0,0,'["dev"]','["person"]',0,'[2]','[]',0,0,NULL,'','',NULL,1,NULL,NULL,NULL,'[]',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL);
-INSERT INTO "items" VALUES(7,'shop','Drop this','','person','person','person:d8b0d6fef42a781a',1,1.79820104172595787044e+09,'cancelled',1.79820104194862556462e+09,'implement',2,'cancelled','',1,NULL,1,0,0,0,'[]','[]',0,'[]','[]',0,0,NULL,'','',NULL,1,NULL,NULL,NULL,'[]',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL);
+INSERT INTO "items" VALUES(1,'shop','Add a cart','','roadmap','planner','roadmap:add-a-cart',1,1.79821363544914865489e+09,'done',1.79821363634959387775e+09,'implement',11,'landed','30ac5b97205ff4a23ad873988dacb88c4441f43b',0,'roadmap:add-a-cart',1,0,1,0,'["dev"]','[]',0,'[]','[]',0,0,NULL,'','',NULL,1,'a1b8161c9d8d08d72d69d08c154eb61c1255609b','a1b8161c9d8d08d72d69d08c154eb61c1255609b','dev','[]',1,NULL,'a1b8161c9d8d08d72d69d08c154eb61c1255609b','a1b8161c9d8d08d72d69d08c154eb61c1255609b',NULL,0,NULL,'30ac5b97205ff4a23ad873988dacb88c4441f43b');
+INSERT INTO "items" VALUES(2,'shop','Add search, naïvely','','roadmap','planner','roadmap:add-search-naïvely',1,1.79821363545147132876e+09,'gate',1.79821363599213075636e+09,'implement',7,'green','',0,'roadmap:add-search-naïvely',1,0,0,0,'["dev"]','[]',0,'[]','[]',0,0,NULL,'','',NULL,1,'ac969f62bcd0996b9c7ad8588c23acb15750c583','ac969f62bcd0996b9c7ad8588c23acb15750c583','dev','[]',2,NULL,NULL,NULL,NULL,0,NULL,NULL);
+INSERT INTO "items" VALUES(3,'shop','Ask which currency','','person','person','person:8ee6caa17f89374f',1,1.79821363602395510672e+09,'gate',1.79821363725681257245e+09,'implement',12,'green','',1,NULL,1,0,0,0,'["dev"]','[]',0,'[]','[]',0,0,NULL,'','',NULL,1,'b68c5e7c65f73b7aea80d509ec8b879b7b6757e1','b68c5e7c65f73b7aea80d509ec8b879b7b6757e1','dev','[]',3,NULL,NULL,NULL,NULL,0,NULL,NULL);
+INSERT INTO "items" VALUES(4,'shop','Ask which tax','','person','person','person:ba428fe31293db33',1,1.79821363603674554826e+09,'blocked/decision',1.79821363659791207318e+09,'implement',5,'needs-decision','Ask which tax?',1,NULL,1,0,0,0,'["dev"]','[]',0,'[]','[]',0,0,NULL,'Ask which tax?','Both',NULL,1,'a0a3faf08ea0a26231141d44fa2cc388735a275a','a0a3faf08ea0a26231141d44fa2cc388735a275a','dev','[]',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL);
+INSERT INTO "items" VALUES(5,'shop','Fail at once','','person','person','person:7ab49ab7aa461619',1,1.79821363604848957059e+09,'failed/implement',1.79821363647871327404e+09,'implement',4,'agent-failed','`case $HEADRACE_TITLE in Ask*) grep -q Answer: "$HEADRACE_PROMPT" || headrace report blocked --on decision --need "$HEADRACE_TITLE?" --tried Both;; Fail*) exit 1;; esac echo "$HEADRACE_TITLE" >> "item…` exited 1',1,NULL,1,0,0,0,'["dev"]','[]',0,'[]','[]',1,0,NULL,'','',NULL,1,NULL,NULL,'dev','[]',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL);
+INSERT INTO "items" VALUES(6,'shop','Wait for later','','person','person','person:4662cb21c8076d35',1,1.79821363606086826328e+09,'ready',1.7982136361413457394e+09,'implement',4,'routed','to dev, to implement',1,NULL,1,0,0,0,'["dev"]','["person"]',0,'[2]','[]',0,0,NULL,'','',NULL,1,NULL,NULL,NULL,'[]',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL);
+INSERT INTO "items" VALUES(7,'shop','Drop this','','person','person','person:555975881e4beb3e',1,1.79821363607312536235e+09,'cancelled',1.79821363611077165598e+09,'implement',2,'cancelled','',1,NULL,1,0,0,0,'[]','[]',0,'[]','[]',0,0,NULL,'','',NULL,1,NULL,NULL,NULL,'[]',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL);
 CREATE TABLE journal (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     at DOUBLE PRECISION NOT NULL,
@@ -139,70 +139,70 @@ CREATE TABLE journal (
     "left" TEXT,
     entered TEXT
 );
-INSERT INTO "journal" VALUES(1,1798201037.29984,'decision','broker','kill','person','Nobody wanted it','broker',NULL,NULL,NULL,NULL);
-INSERT INTO "journal" VALUES(2,1.79820103808838915827e+09,'roadmap-skip','shop/"Publish the report"','publish-gated','planner','only a person may start it (publish)','shop',NULL,NULL,NULL,NULL);
-INSERT INTO "journal" VALUES(3,1.79820103834620618815e+09,'roadmap-skip','broker/"Add paid features"','product-killed','planner','see decision log','broker',NULL,NULL,NULL,NULL);
-INSERT INTO "journal" VALUES(4,1.79820103853879380232e+09,'filed','1','roadmap','planner','Add a cart','shop',1,NULL,NULL,'ready');
-INSERT INTO "journal" VALUES(5,1.79820103854217076301e+09,'filed','2','roadmap','planner','Add search, naïvely','shop',2,NULL,NULL,'ready');
-INSERT INTO "journal" VALUES(6,1.7982010387190122604e+09,'spawned','1','implement','dev-claim-loop','dev','shop',1,'7c5d1cf9e9c92cec',NULL,NULL);
-INSERT INTO "journal" VALUES(7,1.79820103871989965442e+09,'transition','1','claimed','dev-claim-loop','by dev, to implement','shop',1,NULL,'ready','picked-up');
-INSERT INTO "journal" VALUES(8,1.79820103876192617414e+09,'spawned','2','implement','dev-claim-loop','dev','shop',2,'1079ea5d906e731f',NULL,NULL);
-INSERT INTO "journal" VALUES(9,1.79820103876231813426e+09,'transition','2','claimed','dev-claim-loop','by dev, to implement','shop',2,NULL,'ready','picked-up');
-INSERT INTO "journal" VALUES(10,1.79820103933644080164e+09,'roadmap-written','broker','strike','ticker','Strike the milestones of a killed product','broker',NULL,NULL,NULL,NULL);
-INSERT INTO "journal" VALUES(11,1.79820103950389623649e+09,'pinned','fleet@1','scope','bookkeeper','broker, shop',NULL,NULL,NULL,NULL,NULL);
-INSERT INTO "journal" VALUES(12,1.79820104005770015718e+09,'transition','1','implemented','keeper','','shop',1,NULL,'picked-up','checking');
-INSERT INTO "journal" VALUES(13,1.798201040058237791e+09,'ended','1','implemented','keeper','','shop',1,'7c5d1cf9e9c92cec',NULL,NULL);
-INSERT INTO "journal" VALUES(14,1.79820104028218698505e+09,'transition','2','implemented','keeper','','shop',2,NULL,'picked-up','checking');
-INSERT INTO "journal" VALUES(15,1.79820104029847836497e+09,'ended','2','implemented','keeper','','shop',2,'1079ea5d906e731f',NULL,NULL);
-INSERT INTO "journal" VALUES(16,1.79820104057390618319e+09,'spawned','1','check','checker','dev','shop',1,'f0c2716f2ede9b57',NULL,NULL);
-INSERT INTO "journal" VALUES(17,1.79820104075402474401e+09,'spawned','2','check','checker','dev','shop',2,'695364bd36ca803d',NULL,NULL);
-INSERT INTO "journal" VALUES(18,1.79820104126509404179e+09,'ended','1','ok','keeper','','shop',1,'f0c2716f2ede9b57',NULL,NULL);
-INSERT INTO "journal" VALUES(19,1.79820104128360557559e+09,'ended','2','ok','keeper','','shop',2,'695364bd36ca803d',NULL,NULL);
-INSERT INTO "journal" VALUES(20,1.79820104130829548833e+09,'transition','1','green','checker','','shop',1,NULL,'checking','gate');
-INSERT INTO "journal" VALUES(21,1.79820104132997679712e+09,'transition','2','green','checker','','shop',2,NULL,'checking','gate');
-INSERT INTO "journal" VALUES(22,1.79820104136103153229e+09,'waiting','1','awaits-approval','gatekeeper','it is green, and waits for a person''s word',NULL,1,NULL,NULL,NULL);
-INSERT INTO "journal" VALUES(23,1.79820104136135339731e+09,'waiting','2','awaits-approval','gatekeeper','it is green, and waits for a person''s word',NULL,2,NULL,NULL,NULL);
-INSERT INTO "journal" VALUES(24,1.79820104153186178207e+09,'filed','3','person','person','Ask which currency','shop',3,NULL,NULL,'triage-request');
-INSERT INTO "journal" VALUES(25,1.79820104157288694385e+09,'filed','4','person','person','Ask which tax','shop',4,NULL,NULL,'triage-request');
-INSERT INTO "journal" VALUES(26,1.79820104161974024777e+09,'filed','5','person','person','Fail at once','shop',5,NULL,NULL,'triage-request');
-INSERT INTO "journal" VALUES(27,1.79820104167678427699e+09,'filed','6','person','person','Wait for later','shop',6,NULL,NULL,'triage-request');
-INSERT INTO "journal" VALUES(28,1.79820104173534035677e+09,'filed','7','person','person','Drop this','shop',7,NULL,NULL,'triage-request');
-INSERT INTO "journal" VALUES(29,1.79820104179593205457e+09,'changed','6','held','person','person: nothing is dispatched','shop',6,NULL,NULL,NULL);
-INSERT INTO "journal" VALUES(30,1.79820104185275554654e+09,'changed','6','after','person','2','shop',6,NULL,NULL,NULL);
-INSERT INTO "journal" VALUES(31,1.7982010419599761963e+09,'transition','7','cancelled','person','','shop',7,NULL,'triage-request','cancelled');
-INSERT INTO "journal" VALUES(32,1.7982010420686578751e+09,'transition','1','approved','person','2b74bc4cc735075f801aca47e2cb9988b28fb42e','shop',1,NULL,'gate','approved');
-INSERT INTO "journal" VALUES(33,1.79820104228827333447e+09,'transition','3','routed','triage','to dev, to implement','shop',3,NULL,'triage-request','ready');
-INSERT INTO "journal" VALUES(34,1.79820104229092335703e+09,'transition','4','routed','triage','to dev, to implement','shop',4,NULL,'triage-request','ready');
-INSERT INTO "journal" VALUES(35,1.79820104230163049698e+09,'transition','5','routed','triage','to dev, to implement','shop',5,NULL,'triage-request','ready');
-INSERT INTO "journal" VALUES(36,1.79820104230971288677e+09,'transition','6','routed','triage','to dev, to implement','shop',6,NULL,'triage-request','ready');
-INSERT INTO "journal" VALUES(37,1.79820104243809127803e+09,'spawned','3','implement','dev-claim-loop','dev','shop',3,'d26b65287ea26b19',NULL,NULL);
-INSERT INTO "journal" VALUES(38,1798201042.43879,'transition','3','claimed','dev-claim-loop','by dev, to implement','shop',3,NULL,'ready','picked-up');
-INSERT INTO "journal" VALUES(39,1.79820104253630971913e+09,'spawned','4','implement','dev-claim-loop','dev','shop',4,'e7712210f46af606',NULL,NULL);
-INSERT INTO "journal" VALUES(40,1.79820104253713345526e+09,'transition','4','claimed','dev-claim-loop','by dev, to implement','shop',4,NULL,'ready','picked-up');
-INSERT INTO "journal" VALUES(41,1.79820104268188476559e+09,'spawned','5','implement','dev-claim-loop','dev','shop',5,'12dde9fcc979e049',NULL,NULL);
-INSERT INTO "journal" VALUES(42,1.79820104274085831646e+09,'transition','5','claimed','dev-claim-loop','by dev, to implement','shop',5,NULL,'ready','picked-up');
-INSERT INTO "journal" VALUES(43,1.79820104279785752295e+09,'waiting','6','held','dev-claim-loop','a person holds it',NULL,6,NULL,NULL,NULL);
-INSERT INTO "journal" VALUES(44,1.7982010434245910644e+09,'transition','1','landed','merger','773ecc74b66014e2caa29af74d9ea85f0e3e5cb4','shop',1,NULL,'approved','done');
-INSERT INTO "journal" VALUES(45,1.79820104342483687394e+09,'merged','1','landed','merger','2b74bc4cc735075f801aca47e2cb9988b28fb42e as 773ecc74b66014e2caa29af74d9ea85f0e3e5cb4','shop',1,NULL,NULL,NULL);
-INSERT INTO "journal" VALUES(46,1.79820104406253194811e+09,'transition','5','agent-failed','keeper','`case $HEADRACE_TITLE in Ask*) grep -q Answer: "$HEADRACE_PROMPT" || headrace report blocked --on decision --need "$HEADRACE_TITLE?" --tried Both;; Fail*) exit 1;; esac echo "$HEADRACE_TITLE" >> "item…` exited 1','shop',5,NULL,'picked-up','failed/implement');
-INSERT INTO "journal" VALUES(47,1.79820104406280422207e+09,'ended','5','agent-failed','keeper','`case $HEADRACE_TITLE in Ask*) grep -q Answer: "$HEADRACE_PROMPT" || headrace report blocked --on decision --need "$HEADRACE_TITLE?" --tried Both;; Fail*) exit 1;; esac echo "$HEADRACE_TITLE" >> "item…` exited 1','shop',5,'12dde9fcc979e049',NULL,NULL);
-INSERT INTO "journal" VALUES(48,1.79820104414861822129e+09,'waiting','5','agent-failed','failed-recycler','`case $HEADRACE_TITLE in Ask*) grep -q Answer: "$HEADRACE_PROMPT" || headrace report blocked --on decision --need "$HEADRACE_TITLE?" --tried Both;; Fail*) exit 1;; esac echo "$HEADRACE_TITLE" >> "item…` exited 1. It returns to triage at 2026-12-25T16:17:24Z',NULL,5,NULL,NULL,NULL);
-INSERT INTO "journal" VALUES(49,1.79820104451893806457e+09,'transition','3','needs-decision','keeper','Ask which currency?','shop',3,NULL,'picked-up','blocked/decision');
-INSERT INTO "journal" VALUES(50,1.79820104453322887421e+09,'ended','3','needs-decision','keeper','Ask which currency?','shop',3,'d26b65287ea26b19',NULL,NULL);
-INSERT INTO "journal" VALUES(51,1.79820104467185783387e+09,'transition','4','needs-decision','keeper','Ask which tax?','shop',4,NULL,'picked-up','blocked/decision');
-INSERT INTO "journal" VALUES(52,1.79820104467249083524e+09,'ended','4','needs-decision','keeper','Ask which tax?','shop',4,'e7712210f46af606',NULL,NULL);
-INSERT INTO "journal" VALUES(53,1.79820104470412683479e+09,'waiting','3','needs-decision','unblocker','Ask which currency? (tried: Both)',NULL,3,NULL,NULL,NULL);
-INSERT INTO "journal" VALUES(54,1.79820104470636367801e+09,'waiting','4','needs-decision','unblocker','Ask which tax? (tried: Both)',NULL,4,NULL,NULL,NULL);
-INSERT INTO "journal" VALUES(55,1.79820104517753076556e+09,'decision','Ask which currency?','answer','person','Euros','shop',NULL,NULL,NULL,NULL);
-INSERT INTO "journal" VALUES(56,1.79820104517813897132e+09,'transition','3','answered','person','Euros','shop',3,NULL,'blocked/decision','ready');
-INSERT INTO "journal" VALUES(57,1.79820104540363144875e+09,'spawned','3','implement','dev-claim-loop','dev','shop',3,'78d5b8566a9dc462',NULL,NULL);
-INSERT INTO "journal" VALUES(58,1.79820104541303706167e+09,'transition','3','claimed','dev-claim-loop','by dev, to implement','shop',3,NULL,'ready','picked-up');
-INSERT INTO "journal" VALUES(59,1.79820104637631702419e+09,'transition','3','implemented','keeper','','shop',3,NULL,'picked-up','checking');
-INSERT INTO "journal" VALUES(60,1.79820104637703585617e+09,'ended','3','implemented','keeper','','shop',3,'78d5b8566a9dc462',NULL,NULL);
-INSERT INTO "journal" VALUES(61,1.79820104647085189817e+09,'spawned','3','check','checker','dev','shop',3,'2f31c5ceeb3e2b2b',NULL,NULL);
-INSERT INTO "journal" VALUES(62,1.79820104703774666789e+09,'ended','3','ok','keeper','','shop',3,'2f31c5ceeb3e2b2b',NULL,NULL);
-INSERT INTO "journal" VALUES(63,1.79820104707457089428e+09,'transition','3','green','checker','','shop',3,NULL,'checking','gate');
-INSERT INTO "journal" VALUES(64,1.79820104714770412444e+09,'waiting','3','awaits-approval','gatekeeper','it is green, and waits for a person''s word',NULL,3,NULL,NULL,NULL);
+INSERT INTO "journal" VALUES(1,1.79821363524574422835e+09,'decision','broker','kill','person','Nobody wanted it','broker',NULL,NULL,NULL,NULL);
+INSERT INTO "journal" VALUES(2,1.79821363537461686131e+09,'roadmap-skip','shop/"Publish the report"','publish-gated','planner','only a person may start it (publish)','shop',NULL,NULL,NULL,NULL);
+INSERT INTO "journal" VALUES(3,1798213635.42409,'roadmap-skip','broker/"Add paid features"','product-killed','planner','see decision log','broker',NULL,NULL,NULL,NULL);
+INSERT INTO "journal" VALUES(4,1.79821363544978523249e+09,'filed','1','roadmap','planner','Add a cart','shop',1,NULL,NULL,'ready');
+INSERT INTO "journal" VALUES(5,1.79821363545175862313e+09,'filed','2','roadmap','planner','Add search, naïvely','shop',2,NULL,NULL,'ready');
+INSERT INTO "journal" VALUES(6,1.79821363548003411297e+09,'spawned','1','implement','dev-claim-loop','dev','shop',1,'ff1d20ea1e153b09',NULL,NULL);
+INSERT INTO "journal" VALUES(7,1.79821363548051118847e+09,'transition','1','claimed','dev-claim-loop','by dev, to implement','shop',1,NULL,'ready','picked-up');
+INSERT INTO "journal" VALUES(8,1.79821363549615788456e+09,'spawned','2','implement','dev-claim-loop','dev','shop',2,'58cad5c60bcb30dc',NULL,NULL);
+INSERT INTO "journal" VALUES(9,1.79821363549650883677e+09,'transition','2','claimed','dev-claim-loop','by dev, to implement','shop',2,NULL,'ready','picked-up');
+INSERT INTO "journal" VALUES(10,1.79821363562139081957e+09,'roadmap-written','broker','strike','ticker','Strike the milestones of a killed product','broker',NULL,NULL,NULL,NULL);
+INSERT INTO "journal" VALUES(11,1.79821363563629531864e+09,'pinned','fleet@1','scope','bookkeeper','broker, shop',NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "journal" VALUES(12,1.79821363569510030743e+09,'transition','1','implemented','keeper','','shop',1,NULL,'picked-up','checking');
+INSERT INTO "journal" VALUES(13,1.79821363569561910628e+09,'ended','1','implemented','keeper','','shop',1,'ff1d20ea1e153b09',NULL,NULL);
+INSERT INTO "journal" VALUES(14,1.79821363573760223389e+09,'transition','2','implemented','keeper','','shop',2,NULL,'picked-up','checking');
+INSERT INTO "journal" VALUES(15,1.79821363573793435103e+09,'ended','2','implemented','keeper','','shop',2,'58cad5c60bcb30dc',NULL,NULL);
+INSERT INTO "journal" VALUES(16,1.79821363579188323025e+09,'spawned','1','check','checker','dev','shop',1,'f16c0b5f9499dd62',NULL,NULL);
+INSERT INTO "journal" VALUES(17,1.79821363585882663723e+09,'spawned','2','check','checker','dev','shop',2,'c8d8ee4d960c1f0e',NULL,NULL);
+INSERT INTO "journal" VALUES(18,1.79821363598015499115e+09,'ended','1','ok','keeper','','shop',1,'f16c0b5f9499dd62',NULL,NULL);
+INSERT INTO "journal" VALUES(19,1.79821363598577904706e+09,'ended','2','ok','keeper','','shop',2,'c8d8ee4d960c1f0e',NULL,NULL);
+INSERT INTO "journal" VALUES(20,1.79821363598938465115e+09,'transition','1','green','checker','','shop',1,NULL,'checking','gate');
+INSERT INTO "journal" VALUES(21,1.79821363599240279201e+09,'transition','2','green','checker','','shop',2,NULL,'checking','gate');
+INSERT INTO "journal" VALUES(22,1.79821363599748349189e+09,'waiting','1','awaits-approval','gatekeeper','it is green, and waits for a person''s word',NULL,1,NULL,NULL,NULL);
+INSERT INTO "journal" VALUES(23,1.79821363599767112739e+09,'waiting','2','awaits-approval','gatekeeper','it is green, and waits for a person''s word',NULL,2,NULL,NULL,NULL);
+INSERT INTO "journal" VALUES(24,1.79821363602457952495e+09,'filed','3','person','person','Ask which currency','shop',3,NULL,NULL,'triage-request');
+INSERT INTO "journal" VALUES(25,1.79821363603725743298e+09,'filed','4','person','person','Ask which tax','shop',4,NULL,NULL,'triage-request');
+INSERT INTO "journal" VALUES(26,1.7982136360491092205e+09,'filed','5','person','person','Fail at once','shop',5,NULL,NULL,'triage-request');
+INSERT INTO "journal" VALUES(27,1.79821363606153440477e+09,'filed','6','person','person','Wait for later','shop',6,NULL,NULL,'triage-request');
+INSERT INTO "journal" VALUES(28,1.79821363607381749152e+09,'filed','7','person','person','Drop this','shop',7,NULL,NULL,'triage-request');
+INSERT INTO "journal" VALUES(29,1.79821363608666086198e+09,'changed','6','held','person','person: nothing is dispatched','shop',6,NULL,NULL,NULL);
+INSERT INTO "journal" VALUES(30,1.79821363609851241115e+09,'changed','6','after','person','2','shop',6,NULL,NULL,NULL);
+INSERT INTO "journal" VALUES(31,1.79821363611108565329e+09,'transition','7','cancelled','person','','shop',7,NULL,'triage-request','cancelled');
+INSERT INTO "journal" VALUES(32,1.79821363612788319595e+09,'transition','1','approved','person','a1b8161c9d8d08d72d69d08c154eb61c1255609b','shop',1,NULL,'gate','approved');
+INSERT INTO "journal" VALUES(33,1.79821363613712620734e+09,'transition','3','routed','triage','to dev, to implement','shop',3,NULL,'triage-request','ready');
+INSERT INTO "journal" VALUES(34,1.79821363613882136342e+09,'transition','4','routed','triage','to dev, to implement','shop',4,NULL,'triage-request','ready');
+INSERT INTO "journal" VALUES(35,1.79821363614030146601e+09,'transition','5','routed','triage','to dev, to implement','shop',5,NULL,'triage-request','ready');
+INSERT INTO "journal" VALUES(36,1.79821363614157176021e+09,'transition','6','routed','triage','to dev, to implement','shop',6,NULL,'triage-request','ready');
+INSERT INTO "journal" VALUES(37,1.79821363615008091929e+09,'spawned','3','implement','dev-claim-loop','dev','shop',3,'ba3830ccb9926864',NULL,NULL);
+INSERT INTO "journal" VALUES(38,1798213636.15045,'transition','3','claimed','dev-claim-loop','by dev, to implement','shop',3,NULL,'ready','picked-up');
+INSERT INTO "journal" VALUES(39,1.79821363616013264654e+09,'spawned','4','implement','dev-claim-loop','dev','shop',4,'7639a58c8813ec30',NULL,NULL);
+INSERT INTO "journal" VALUES(40,1.79821363616051077844e+09,'transition','4','claimed','dev-claim-loop','by dev, to implement','shop',4,NULL,'ready','picked-up');
+INSERT INTO "journal" VALUES(41,1.79821363616976475719e+09,'spawned','5','implement','dev-claim-loop','dev','shop',5,'f2cf2308f96775b8',NULL,NULL);
+INSERT INTO "journal" VALUES(42,1.79821363617011427881e+09,'transition','5','claimed','dev-claim-loop','by dev, to implement','shop',5,NULL,'ready','picked-up');
+INSERT INTO "journal" VALUES(43,1.79821363618863368032e+09,'waiting','6','held','dev-claim-loop','a person holds it',NULL,6,NULL,NULL,NULL);
+INSERT INTO "journal" VALUES(44,1.79821363635006499287e+09,'transition','1','landed','merger','30ac5b97205ff4a23ad873988dacb88c4441f43b','shop',1,NULL,'approved','done');
+INSERT INTO "journal" VALUES(45,1.79821363635026741029e+09,'merged','1','landed','merger','a1b8161c9d8d08d72d69d08c154eb61c1255609b as 30ac5b97205ff4a23ad873988dacb88c4441f43b','shop',1,NULL,NULL,NULL);
+INSERT INTO "journal" VALUES(46,1.7982136364793496132e+09,'transition','5','agent-failed','keeper','`case $HEADRACE_TITLE in Ask*) grep -q Answer: "$HEADRACE_PROMPT" || headrace report blocked --on decision --need "$HEADRACE_TITLE?" --tried Both;; Fail*) exit 1;; esac echo "$HEADRACE_TITLE" >> "item…` exited 1','shop',5,NULL,'picked-up','failed/implement');
+INSERT INTO "journal" VALUES(47,1.79821363648428773885e+09,'ended','5','agent-failed','keeper','`case $HEADRACE_TITLE in Ask*) grep -q Answer: "$HEADRACE_PROMPT" || headrace report blocked --on decision --need "$HEADRACE_TITLE?" --tried Both;; Fail*) exit 1;; esac echo "$HEADRACE_TITLE" >> "item…` exited 1','shop',5,'f2cf2308f96775b8',NULL,NULL);
+INSERT INTO "journal" VALUES(48,1.79821363649695062638e+09,'waiting','5','agent-failed','failed-recycler','`case $HEADRACE_TITLE in Ask*) grep -q Answer: "$HEADRACE_PROMPT" || headrace report blocked --on decision --need "$HEADRACE_TITLE?" --tried Both;; Fail*) exit 1;; esac echo "$HEADRACE_TITLE" >> "item…` exited 1. It returns to triage at 2026-12-25T19:47:16Z',NULL,5,NULL,NULL,NULL);
+INSERT INTO "journal" VALUES(49,1.79821363659841179844e+09,'transition','4','needs-decision','keeper','Ask which tax?','shop',4,NULL,'picked-up','blocked/decision');
+INSERT INTO "journal" VALUES(50,1.79821363659884071346e+09,'ended','4','needs-decision','keeper','Ask which tax?','shop',4,'7639a58c8813ec30',NULL,NULL);
+INSERT INTO "journal" VALUES(51,1.79821363660431218149e+09,'waiting','4','needs-decision','unblocker','Ask which tax? (tried: Both)',NULL,4,NULL,NULL,NULL);
+INSERT INTO "journal" VALUES(52,1.79821363670258426662e+09,'transition','3','needs-decision','keeper','Ask which currency?','shop',3,NULL,'picked-up','blocked/decision');
+INSERT INTO "journal" VALUES(53,1.79821363670306062698e+09,'ended','3','needs-decision','keeper','Ask which currency?','shop',3,'ba3830ccb9926864',NULL,NULL);
+INSERT INTO "journal" VALUES(54,1.79821363670931696891e+09,'waiting','3','needs-decision','unblocker','Ask which currency? (tried: Both)',NULL,3,NULL,NULL,NULL);
+INSERT INTO "journal" VALUES(55,1.79821363678385114665e+09,'decision','Ask which currency?','answer','person','Euros','shop',NULL,NULL,NULL,NULL);
+INSERT INTO "journal" VALUES(56,1.79821363678446435926e+09,'transition','3','answered','person','Euros','shop',3,NULL,'blocked/decision','ready');
+INSERT INTO "journal" VALUES(57,1.79821363682587623592e+09,'spawned','3','implement','dev-claim-loop','dev','shop',3,'f69446b41498dd81',NULL,NULL);
+INSERT INTO "journal" VALUES(58,1.79821363682644224171e+09,'transition','3','claimed','dev-claim-loop','by dev, to implement','shop',3,NULL,'ready','picked-up');
+INSERT INTO "journal" VALUES(59,1.79821363713601207728e+09,'transition','3','implemented','keeper','','shop',3,NULL,'picked-up','checking');
+INSERT INTO "journal" VALUES(60,1.79821363713633012768e+09,'ended','3','implemented','keeper','','shop',3,'f69446b41498dd81',NULL,NULL);
+INSERT INTO "journal" VALUES(61,1.79821363716568493849e+09,'spawned','3','check','checker','dev','shop',3,'ec78d1d309c7b40f',NULL,NULL);
+INSERT INTO "journal" VALUES(62,1.79821363725317788125e+09,'ended','3','ok','keeper','','shop',3,'ec78d1d309c7b40f',NULL,NULL);
+INSERT INTO "journal" VALUES(63,1.79821363725706911086e+09,'transition','3','green','checker','','shop',3,NULL,'checking','gate');
+INSERT INTO "journal" VALUES(64,1.79821363726204943656e+09,'waiting','3','awaits-approval','gatekeeper','it is green, and waits for a person''s word',NULL,3,NULL,NULL,NULL);
 CREATE TABLE ledger (
     series TEXT NOT NULL,
     day TEXT NOT NULL,
@@ -256,12 +256,12 @@ CREATE TABLE notes (
     text TEXT NOT NULL,
     actor TEXT NOT NULL
 );
-INSERT INTO "notes" VALUES(1,5,1.7982010440620377064e+09,'failure','implement: `case $HEADRACE_TITLE in Ask*) grep -q Answer: "$HEADRACE_PROMPT" || headrace report blocked --on decision --need "$HEADRACE_TITLE?" --tried Both;; Fail*) exit 1;; esac echo "$HEADRACE_TITLE" >> "item…` exited 1','keeper');
-INSERT INTO "notes" VALUES(2,3,1.79820104451828885082e+09,'question','Ask which currency?
+INSERT INTO "notes" VALUES(1,5,1.79821363647871327404e+09,'failure','implement: `case $HEADRACE_TITLE in Ask*) grep -q Answer: "$HEADRACE_PROMPT" || headrace report blocked --on decision --need "$HEADRACE_TITLE?" --tried Both;; Fail*) exit 1;; esac echo "$HEADRACE_TITLE" >> "item…` exited 1','keeper');
+INSERT INTO "notes" VALUES(2,4,1.79821363659791207318e+09,'question','Ask which tax?
 Tried: Both','keeper');
-INSERT INTO "notes" VALUES(3,4,1.79820104466300702099e+09,'question','Ask which tax?
+INSERT INTO "notes" VALUES(3,3,1.79821363670219039917e+09,'question','Ask which currency?
 Tried: Both','keeper');
-INSERT INTO "notes" VALUES(4,3,1.79820104517770814897e+09,'answer','Question: Ask which currency?
+INSERT INTO "notes" VALUES(4,3,1.79821363678402423857e+09,'answer','Question: Ask which currency?
 Answer: Euros','person');
 CREATE TABLE outages (
     team TEXT NOT NULL,
@@ -304,8 +304,8 @@ CREATE TABLE products (
     base TEXT,
     base_commit TEXT
 );
-INSERT INTO "products" VALUES('shop','/srv/factory/shop','main','773ecc74b66014e2caa29af74d9ea85f0e3e5cb4');
-INSERT INTO "products" VALUES('broker','/srv/factory/broker','main','5ec1d57e3f91ce013ed076a72f8557fb3305be79');
+INSERT INTO "products" VALUES('shop','/srv/factory/shop','main','30ac5b97205ff4a23ad873988dacb88c4441f43b');
+INSERT INTO "products" VALUES('broker','/srv/factory/broker','main','9e481b281f552d9187770ec453e6e79a40d79d33');
 CREATE TABLE reasons (
     job TEXT NOT NULL,
     subject TEXT NOT NULL,
@@ -317,12 +317,12 @@ CREATE TABLE reasons (
     node TEXT NOT NULL,
     PRIMARY KEY (job, node, subject)
 );
-INSERT INTO "reasons" VALUES('planner','shop/"Publish the report"','publish-gated','only a person may start it (publish)','headrace pull shop ''Publish the report''','gated',1.79820103854368162151e+09,'');
-INSERT INTO "reasons" VALUES('gatekeeper','2','awaits-approval','it is green, and waits for a person''s word','headrace approve 2@816f496fc353','approval',1.79820104136135339731e+09,'');
-INSERT INTO "reasons" VALUES('dev-claim-loop','6','held','a person holds it','headrace release 6',NULL,1.79820104279785752295e+09,'');
-INSERT INTO "reasons" VALUES('failed-recycler','5','agent-failed','`case $HEADRACE_TITLE in Ask*) grep -q Answer: "$HEADRACE_PROMPT" || headrace report blocked --on decision --need "$HEADRACE_TITLE?" --tried Both;; Fail*) exit 1;; esac echo "$HEADRACE_TITLE" >> "item…` exited 1. It returns to triage at 2026-12-25T16:17:24Z','headrace retry 5',NULL,1.79820104414861822129e+09,'');
-INSERT INTO "reasons" VALUES('unblocker','4','needs-decision','Ask which tax? (tried: Both)','headrace answer 4 TEXT','decision',1.79820104470636367801e+09,'');
-INSERT INTO "reasons" VALUES('gatekeeper','3','awaits-approval','it is green, and waits for a person''s word','headrace approve 3@1a7aed98cb19','approval',1.79820104714770412444e+09,'');
+INSERT INTO "reasons" VALUES('planner','shop/"Publish the report"','publish-gated','only a person may start it (publish)','headrace pull shop ''Publish the report''','gated',1.79821363545275163652e+09,'');
+INSERT INTO "reasons" VALUES('gatekeeper','2','awaits-approval','it is green, and waits for a person''s word','headrace approve 2@ac969f62bcd0','approval',1.79821363599767112739e+09,'');
+INSERT INTO "reasons" VALUES('dev-claim-loop','6','held','a person holds it','headrace release 6',NULL,1.79821363618863368032e+09,'');
+INSERT INTO "reasons" VALUES('failed-recycler','5','agent-failed','`case $HEADRACE_TITLE in Ask*) grep -q Answer: "$HEADRACE_PROMPT" || headrace report blocked --on decision --need "$HEADRACE_TITLE?" --tried Both;; Fail*) exit 1;; esac echo "$HEADRACE_TITLE" >> "item…` exited 1. It returns to triage at 2026-12-25T19:47:16Z','headrace retry 5',NULL,1.79821363649695062638e+09,'');
+INSERT INTO "reasons" VALUES('unblocker','4','needs-decision','Ask which tax? (tried: Both)','headrace answer 4 TEXT','decision',1.79821363660431218149e+09,'');
+INSERT INTO "reasons" VALUES('gatekeeper','3','awaits-approval','it is green, and waits for a person''s word','headrace approve 3@b68c5e7c65f7','approval',1.79821363726204943656e+09,'');
 CREATE TABLE receipts (
     id TEXT PRIMARY KEY,
     at DOUBLE PRECISION NOT NULL
@@ -356,15 +356,15 @@ CREATE TABLE runs (
     cost DOUBLE PRECISION,
     estimated INTEGER NOT NULL
 );
-INSERT INTO "runs" VALUES('7c5d1cf9e9c92cec','node-000000','agent','shop','aae1158502c23c7b9f7f15fc04c6c0bb6522d375',1.79820103870893907549e+09,1,'dev',NULL,NULL,'implement','headrace/1',NULL,NULL,'',0,NULL,1.79820103976923823356e+09,'ok','implemented','',0,NULL,0,0,NULL,0);
-INSERT INTO "runs" VALUES('1079ea5d906e731f','node-000000','agent','shop','aae1158502c23c7b9f7f15fc04c6c0bb6522d375',1.79820103876176285743e+09,2,'dev',NULL,NULL,'implement','headrace/2',NULL,NULL,'',0,NULL,1.79820104010266041752e+09,'ok','implemented','',0,NULL,0,0,NULL,0);
-INSERT INTO "runs" VALUES('f0c2716f2ede9b57','node-000000','check','shop','773ecc74b66014e2caa29af74d9ea85f0e3e5cb4',1.79820104057319307333e+09,1,'dev',NULL,1,NULL,NULL,NULL,NULL,'',0,NULL,1.79820104124809694284e+09,'ok','ok','',0,NULL,0,0,NULL,0);
-INSERT INTO "runs" VALUES('695364bd36ca803d','node-000000','check','shop','4da206ac6e35b962eee3b8fa4d69277b140f2b76',1.79820104075335097308e+09,2,'dev',NULL,2,NULL,NULL,NULL,NULL,'',0,NULL,1.79820104127212476727e+09,'ok','ok','',0,NULL,0,0,NULL,0);
-INSERT INTO "runs" VALUES('d26b65287ea26b19','node-000000','agent','shop','aae1158502c23c7b9f7f15fc04c6c0bb6522d375',1.79820104243483924865e+09,3,'dev',NULL,NULL,'implement','headrace/3',NULL,NULL,'',0,NULL,1.79820104439266347882e+09,'ok','needs-decision','Ask which currency?',0,NULL,0,0,NULL,0);
-INSERT INTO "runs" VALUES('e7712210f46af606','node-000000','agent','shop','aae1158502c23c7b9f7f15fc04c6c0bb6522d375',1.79820104253585171701e+09,4,'dev',NULL,NULL,'implement','headrace/4',NULL,NULL,'',0,NULL,1.79820104454580926896e+09,'ok','needs-decision','Ask which tax?',0,NULL,0,0,NULL,0);
-INSERT INTO "runs" VALUES('12dde9fcc979e049','node-000000','agent','shop','aae1158502c23c7b9f7f15fc04c6c0bb6522d375',1.79820104268163609506e+09,5,'dev',NULL,NULL,'implement','headrace/5',NULL,NULL,'',0,NULL,1.79820104402152109151e+09,'failed','agent-failed','`case $HEADRACE_TITLE in Ask*) grep -q Answer: "$HEADRACE_PROMPT" || headrace report blocked --on decision --need "$HEADRACE_TITLE?" --tried Both;; Fail*) exit 1;; esac echo "$HEADRACE_TITLE" >> "item…` exited 1',1,NULL,0,0,NULL,0);
-INSERT INTO "runs" VALUES('78d5b8566a9dc462','node-000000','agent','shop','eefa8b5aa7b64a2e546b20db9aee2fb7983dca66',1.79820104540117335321e+09,3,'dev',NULL,NULL,'implement','headrace/3',NULL,NULL,'',4,NULL,1.79820104621296119684e+09,'ok','implemented','',0,NULL,0,0,NULL,0);
-INSERT INTO "runs" VALUES('2f31c5ceeb3e2b2b','node-000000','check','shop','a0e930cf5e3e2225fc9af03a168dd758f1308d03',1.7982010464661071301e+09,3,'dev',NULL,3,NULL,NULL,NULL,NULL,'',0,NULL,1.79820104702356576924e+09,'ok','ok','',0,NULL,0,0,NULL,0);
+INSERT INTO "runs" VALUES('ff1d20ea1e153b09','node-000000','agent','shop','c2a0e5b23d8c61467f8bc9d27e87c29412b74cca',1.79821363547957134253e+09,1,'dev',NULL,NULL,'implement','headrace/1',NULL,NULL,'',0,NULL,1.79821363565200781822e+09,'ok','implemented','',0,NULL,0,0,NULL,0);
+INSERT INTO "runs" VALUES('58cad5c60bcb30dc','node-000000','agent','shop','c2a0e5b23d8c61467f8bc9d27e87c29412b74cca',1.79821363549599766732e+09,2,'dev',NULL,NULL,'implement','headrace/2',NULL,NULL,'',0,NULL,1.79821363569734406469e+09,'ok','implemented','',0,NULL,0,0,NULL,0);
+INSERT INTO "runs" VALUES('f16c0b5f9499dd62','node-000000','check','shop','30ac5b97205ff4a23ad873988dacb88c4441f43b',1.79821363579105687139e+09,1,'dev',NULL,1,NULL,NULL,NULL,NULL,'',0,NULL,1.79821363597671151158e+09,'ok','ok','',0,NULL,0,0,NULL,0);
+INSERT INTO "runs" VALUES('c8d8ee4d960c1f0e','node-000000','check','shop','ce8ae7468d00865b8cfc9071fe6ecb0c35c52104',1.7982136358582994938e+09,2,'dev',NULL,2,NULL,NULL,NULL,NULL,'',0,NULL,1.79821363598142552374e+09,'ok','ok','',0,NULL,0,0,NULL,0);
+INSERT INTO "runs" VALUES('ba3830ccb9926864','node-000000','agent','shop','c2a0e5b23d8c61467f8bc9d27e87c29412b74cca',1.79821363614986705781e+09,3,'dev',NULL,NULL,'implement','headrace/3',NULL,NULL,'',0,NULL,1.79821363666131973264e+09,'ok','needs-decision','Ask which currency?',0,NULL,0,0,NULL,0);
+INSERT INTO "runs" VALUES('7639a58c8813ec30','node-000000','agent','shop','c2a0e5b23d8c61467f8bc9d27e87c29412b74cca',1.79821363615993928906e+09,4,'dev',NULL,NULL,'implement','headrace/4',NULL,NULL,'',0,NULL,1.79821363655609273903e+09,'ok','needs-decision','Ask which tax?',0,NULL,0,0,NULL,0);
+INSERT INTO "runs" VALUES('f2cf2308f96775b8','node-000000','agent','shop','c2a0e5b23d8c61467f8bc9d27e87c29412b74cca',1.79821363616959166526e+09,5,'dev',NULL,NULL,'implement','headrace/5',NULL,NULL,'',0,NULL,1.79821363646219396586e+09,'failed','agent-failed','`case $HEADRACE_TITLE in Ask*) grep -q Answer: "$HEADRACE_PROMPT" || headrace report blocked --on decision --need "$HEADRACE_TITLE?" --tried Both;; Fail*) exit 1;; esac echo "$HEADRACE_TITLE" >> "item…` exited 1',1,NULL,0,0,NULL,0);
+INSERT INTO "runs" VALUES('f69446b41498dd81','node-000000','agent','shop','f0e8fae558785ff1ee46641d5b8de77bbf2d266f',1.79821363682565450673e+09,3,'dev',NULL,NULL,'implement','headrace/3',NULL,NULL,'',4,NULL,1.79821363709498214722e+09,'ok','implemented','',0,NULL,0,0,NULL,0);
+INSERT INTO "runs" VALUES('ec78d1d309c7b40f','node-000000','check','shop','0b783fd3942a291f87099d2313e1dfe292ddf69e',1.79821363716521835326e+09,3,'dev',NULL,3,NULL,NULL,NULL,NULL,'',0,NULL,1.79821363724955892568e+09,'ok','ok','',0,NULL,0,0,NULL,0);
 CREATE TABLE scope_products (
     name TEXT NOT NULL,
     edition INTEGER NOT NULL,
@@ -379,7 +379,7 @@ CREATE TABLE scopes (
     since DOUBLE PRECISION NOT NULL,
     PRIMARY KEY (name, edition)
 );
-INSERT INTO "scopes" VALUES('fleet',1,1.79820103950373435023e+09);
+INSERT INTO "scopes" VALUES('fleet',1,1.79821363563617706298e+09);
 CREATE TABLE tails (
     run TEXT NOT NULL,
     stream TEXT NOT NULL,
@@ -398,9 +398,9 @@ CREATE TABLE trials (
     recipe TEXT NOT NULL,
     made_at DOUBLE PRECISION NOT NULL
 );
-INSERT INTO "trials" VALUES(1,'shop',1,'2b74bc4cc735075f801aca47e2cb9988b28fb42e','aae1158502c23c7b9f7f15fc04c6c0bb6522d375','773ecc74b66014e2caa29af74d9ea85f0e3e5cb4','948f67e6d3073d3f',1.79820104055309271809e+09);
-INSERT INTO "trials" VALUES(2,'shop',2,'816f496fc353253d9c6a3a63a9e7cab82e825190','aae1158502c23c7b9f7f15fc04c6c0bb6522d375','4da206ac6e35b962eee3b8fa4d69277b140f2b76','948f67e6d3073d3f',1798201040.73832);
-INSERT INTO "trials" VALUES(3,'shop',3,'1a7aed98cb19d4d9bab7a0b5fe555bd3429f1619','773ecc74b66014e2caa29af74d9ea85f0e3e5cb4','a0e930cf5e3e2225fc9af03a168dd758f1308d03','948f67e6d3073d3f',1.79820104645478320119e+09);
+INSERT INTO "trials" VALUES(1,'shop',1,'a1b8161c9d8d08d72d69d08c154eb61c1255609b','c2a0e5b23d8c61467f8bc9d27e87c29412b74cca','30ac5b97205ff4a23ad873988dacb88c4441f43b','a636241c7b2792b2',1.79821363578857517243e+09);
+INSERT INTO "trials" VALUES(2,'shop',2,'ac969f62bcd0996b9c7ad8588c23acb15750c583','c2a0e5b23d8c61467f8bc9d27e87c29412b74cca','ce8ae7468d00865b8cfc9071fe6ecb0c35c52104','a636241c7b2792b2',1.79821363585673403735e+09);
+INSERT INTO "trials" VALUES(3,'shop',3,'b68c5e7c65f73b7aea80d509ec8b879b7b6757e1','30ac5b97205ff4a23ad873988dacb88c4441f43b','0b783fd3942a291f87099d2313e1dfe292ddf69e','a636241c7b2792b2',1.79821363716369557383e+09);
 CREATE INDEX unfinished_items ON items (id, product) WHERE state NOT IN ('done', 'cancelled');
 CREATE UNIQUE INDEX one_open_generation ON items (product, key) WHERE state NOT IN ('done', 'cancelled');
 CREATE UNIQUE INDEX one_landing_at_a_time ON items (product) WHERE landing = 1;
