@@ -12,6 +12,7 @@ from contextlib import ExitStack, closing, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
 import yaml
 
 from headrace.cli import main
@@ -39,6 +40,14 @@ class MovableClock(SystemClock):
 
     def advance(self, seconds):
         self.ahead += seconds
+
+
+def has_begun(sighting):
+    """A run is recorded as working an instant before its process stops being a copy of the supervisor."""
+    try:
+        return sighting.phase is Phase.WORKING and "HEADRACE_PORT" in psutil.Process(sighting.pid).environ()
+    except psutil.Error:
+        return False
 
 
 def git(folder, *args):
@@ -203,7 +212,7 @@ class Factory:
 
         def run():
             live = (run for run in self.store.runs.live() if run.item == number)
-            return next((run for run in live if self.context.runner.look(run.id).phase is Phase.WORKING), None)
+            return next((run for run in live if has_begun(self.context.runner.look(run.id))), None)
 
         self.run_until(run)
         return run()

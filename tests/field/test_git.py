@@ -50,7 +50,7 @@ def test_a_persons_signer_and_missing_name_stop_no_commit(factory):
     factory("approve", *at_the_gate(factory))
     factory.settle()
 
-    assert git(shop.path, "log", "-2", "--format=%an", "main").split() == ["headrace", "headrace"]
+    assert git(shop.path, "log", "--no-walk", "--format=%an", "main", "main^2").split() == ["headrace", "headrace"]
 
 
 def test_a_pointer_to_a_commit_that_only_the_workspace_has_is_held_with_that_reason(factory):

@@ -25,10 +25,11 @@ from tests.runner.bench import eventually, make_checkout, sh
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs a subreaper")
 
 DAEMON = """
-import fcntl, os, pathlib, pickle, sys
+import fcntl, os, pathlib, pickle, signal, sys
 from headrace.runner.local import LocalRunner
 root = pathlib.Path(sys.argv[1])
 os.setsid()
+signal.signal(signal.SIGINT, signal.SIG_DFL)  # a shell's background job starts with it ignored
 lock = os.open(root / "daemon.lock", os.O_CREAT | os.O_RDWR)
 os.set_inheritable(lock, True)
 fcntl.flock(lock, fcntl.LOCK_EX)
