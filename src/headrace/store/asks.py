@@ -18,7 +18,7 @@ class Asks:
         with self.database.transaction():
             if self.by_key(ask.key):
                 return False
-            self.table.insert(ask)
+            self.table.append(ask)
             self.journal.write("asked", ask.subject, ask.code, actor, ask.detail, product=ask.product)
             self.database.announce(Topic.REASONS)
             return True

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from headrace.model.admission import MAX_TEXT, Filing, new_item, refuse
+from headrace.model.admission import MAX_TEXT, Depth, Filing, new_item, refuse
 from headrace.model.effects import effects_of
 from headrace.model.item import Item
 from headrace.model.transition import Stale, advance
@@ -19,7 +19,8 @@ def admit(store: "Store", filing: Filing, actor: str) -> Item | Wait:
     with store.transaction():
         earlier = store.items.latest(filing.product, filing.key)
         status = store.products.status(filing.product)
-        if wait := refuse(filing, status, earlier, store.items.depth(filing.product), store.config):
+        depth = Depth(0, 0) if filing.asked else store.items.depth(filing.product)  # a person's word needs no count
+        if wait := refuse(filing, status, earlier, depth, store.config):
             return wait
         item = new_item(filing, earlier.generation + 1 if earlier else 1, store.config, store.clock.now())
         item = replace(item, id=store.items.table.insert(item))
@@ -40,7 +41,7 @@ def transition(store: "Store", item: Item, move: Move, actor: str) -> Item:
         for note in move.notes:
             if note.text.strip():
                 signed = replace(note, text=note.text[:MAX_TEXT], at=now, actor=note.actor or actor)
-                store.items.note_table.insert(signed, item=item.id)
+                store.items.note_table.append(signed, item=item.id)
         if move.to is not None:
             store.journal.about(item, "transition", move.code, actor, move.detail, left=item.state, entered=moved.state)
         elif move.code:

@@ -22,7 +22,7 @@ class Heartbeats:
         with self.database.transaction():
             sql = "DELETE FROM heartbeats WHERE job = :job" + ("" if alone else " AND node = :node")
             self.database.execute(sql, job=heartbeat.job, node=heartbeat.node)
-            self.table.insert(heartbeat)
+            self.table.append(heartbeat)
 
     def keep_only(self, node: str, jobs: Collection[str]) -> None:
         """A job that has left the config is not overdue, and its reasons no longer hold."""

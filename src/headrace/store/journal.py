@@ -1,7 +1,5 @@
 """The journal: what happened, in order. Lines are only ever added."""
 
-from dataclasses import replace
-
 from headrace.clock import Clock
 from headrace.model.item import Item
 from headrace.model.records import Entry
@@ -31,11 +29,11 @@ class Journal:
         left: str | None = None,
         entered: str | None = None,
     ) -> None:
-        entry = Entry(self.clock.now(), event, item.subject, code, actor, detail, item.product, item.id)
-        self.add(replace(entry, left=left, entered=entered))
+        about = (item.subject, code, actor, detail, item.product, item.id)
+        self.add(Entry(self.clock.now(), event, *about, left=left, entered=entered))
 
     def add(self, entry: Entry) -> None:
-        self.table.insert(entry)
+        self.table.append(entry)
 
     def after(self, last_seen: int, limit: int = 1000) -> list[Entry]:
         return self.table.select("WHERE id > :id ORDER BY id LIMIT :limit", id=last_seen, limit=limit)

@@ -60,7 +60,7 @@ class Ledger:
         with self.database.transaction():
             if self.table.first("WHERE series = :series AND day = :day", series=series, day=row.day):
                 return False
-            self.table.insert(replace(row, written=True), series=series)
+            self.table.append(replace(row, written=True), series=series)
             return True
 
     def first_day(self) -> date | None:

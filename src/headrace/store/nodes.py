@@ -34,7 +34,7 @@ class Nodes:
             if leads:
                 self.database.execute("UPDATE nodes SET leads = 0 WHERE leads = 1")
             self.database.execute("DELETE FROM nodes WHERE name = :name", name=name)
-            self.table.insert(node)
+            self.table.append(node)
             return node
 
     def must_lead(self, name: str) -> None:

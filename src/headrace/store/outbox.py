@@ -21,7 +21,7 @@ class Outbox:
 
     def put(self, kind: str, subject: str, payload: str = "") -> None:
         with self.database.transaction():
-            self.table.insert(Effect(kind, subject, payload, self.clock.now()))
+            self.table.append(Effect(kind, subject, payload, self.clock.now()))
             self.database.announce(Topic.OUTBOX)
 
     def due(self) -> list[Effect]:

@@ -82,7 +82,7 @@ class Tails:
         with self.database.transaction():
             sql = "DELETE FROM tails WHERE run = :run AND stream = :stream"
             self.database.execute(sql, run=tail.run, stream=tail.stream)
-            self.table.insert(tail)
+            self.table.append(tail)
 
     def find(self, run: str, stream: str) -> Tail | None:
         return self.table.first("WHERE run = :run AND stream = :stream", run=run, stream=stream)

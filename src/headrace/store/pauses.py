@@ -19,7 +19,7 @@ class Pauses:
 
     def begin(self, pause: Pause) -> None:
         with self.database.transaction():
-            self.table.insert(pause)
+            self.table.append(pause)
             self.database.announce(Topic.CONTROL)
 
     def end(self, pause: Pause, now: float) -> None:
@@ -41,7 +41,7 @@ class Outages:
         with self.database.transaction():
             known = self.table.first("WHERE team = :team AND model = :model", team=outage.team, model=outage.model)
             self.end(outage)
-            self.table.insert(replace(outage, since=known.since) if known and known.code == outage.code else outage)
+            self.table.append(replace(outage, since=known.since) if known and known.code == outage.code else outage)
 
     def end(self, outage: Outage) -> None:
         with self.database.transaction():

@@ -53,7 +53,7 @@ class Reasons:
         if begun is None and not wait.logged:
             item = int(subject) if subject.isdecimal() else None
             self.journal.add(Entry(since, "waiting", subject, wait.code, job, wait.detail, item=item))
-        self.table.insert(Reason(job, subject, wait.code, wait.detail, wait.command, wait.kind, since, node))
+        self.table.append(Reason(job, subject, wait.code, wait.detail, wait.command, wait.kind, since, node))
 
 
 def _once(reasons: list[Reason]) -> list[Reason]:

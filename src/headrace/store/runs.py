@@ -23,7 +23,7 @@ class Runs:
             # An agent's workspace is named for its item, so the run that is adrift there must go first.
             if run.kind is RunKind.AGENT and any(other.item == run.item for other in self.adrift(run.node)):
                 raise Unreachable(f"Node {run.node} is still ending an earlier run of this item.", "run-ending")
-            self.table.insert(run)
+            self.table.append(run)
             self.log(
                 run, "spawned", run.stage or run.kind, actor, " ".join(filter(None, [run.team, run.model, run.name]))
             )

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import fields
 from enum import Enum
+from functools import cache
 from types import UnionType
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, get_args, get_origin
 
@@ -32,18 +33,14 @@ class Table(Generic[T]):
         return next(iter(self.select(f"{clause} LIMIT 1", **params)), None)
 
     def insert(self, record: T, /, **more: object) -> int:
-        """Gives the new id where the store chooses it, which a record asks for with an id of 0."""
+        """As `append`, but it gives the id that the store chose."""
         values = self._values(record) | more
-        numbered = values.get("id") == 0
-        if numbered:
-            del values["id"]
-        columns, slots = ", ".join(f'"{name}"' for name in values), ", ".join(f":{name}" for name in values)
-        sql = f"INSERT INTO {self.name} ({columns}) VALUES ({slots})"
         with self.database.transaction():
-            if numbered:
-                return int(self.database.value(f"{sql} RETURNING id AS value", **values))
-            self.database.execute(sql, **values)
-        return 0
+            return int(self.database.value(f"{_insertion(self.name, *values)} RETURNING id AS value", **values))
+
+    def append(self, record: T, /, **more: object) -> None:
+        values = self._values(record) | more
+        self.database.execute(_insertion(self.name, *values), **values)
 
     def update(self, before: T, after: T, fence: str, /, **params: object) -> bool:
         """Write the fields that differ, if the row still passes `fence`."""
@@ -55,7 +52,11 @@ class Table(Generic[T]):
         return self.database.execute(f"UPDATE {self.name} SET {assignments} WHERE {fence}", **values, **params) > 0
 
     def _values(self, record: T) -> dict[str, object]:
-        return {name: _cell(getattr(record, name)) for name in self._names}
+        """An id of 0 is left for the store to choose."""
+        values = {name: _cell(getattr(record, name)) for name in self._names}
+        if values.get("id") == 0:
+            del values["id"]
+        return values
 
     def _record(self, row: Row) -> T:
         record = object.__new__(self.kind)  # a frozen dataclass's own __init__ costs a call for each field
@@ -64,6 +65,12 @@ class Table(Generic[T]):
         for name, read in self._readers:
             values[name] = read(values[name])
         return record
+
+
+@cache
+def _insertion(table: str, *names: str) -> str:
+    columns, slots = ", ".join(f'"{name}"' for name in names), ", ".join(f":{name}" for name in names)
+    return f"INSERT INTO {table} ({columns}) VALUES ({slots})"
 
 
 def _cell(value: object) -> object:
