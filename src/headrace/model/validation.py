@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 
 from headrace.model.spelling import closest
 from headrace.model.workflow import (
@@ -152,9 +153,7 @@ def _gate_faults(workflow: Workflow) -> Iterator[Fault]:
 
 
 def _path_faults(workflow: Workflow) -> Iterator[Fault]:
-    def onward(name: str) -> list[str]:
-        return _next(name, workflow)
-
+    onward = cache(lambda name: _next(name, workflow))
     # A break in the main line cuts off nearly every state, so only the break is named.
     for name, following in reversed(MAIN_LINE):
         if name in workflow.states and following not in _reach([name], onward):
