@@ -77,9 +77,7 @@ class Mirror(Objects):
         self._git("update-ref", "-d", refs.branch_ref(name))
 
     def receive(self, bundle: Path) -> str:
-        head = unpack(self._git, bundle)
-        self.tidy()
-        return head
+        return unpack(self._git, bundle)
 
     def push(self, branch: str, commit: str, expected: str | None) -> Pushed:
         ref = refs.branch_ref(branch)

@@ -62,8 +62,9 @@ class Trying:
         if isinstance(merged, Conflict):
             detail = f"it conflicts with {base.name} in {', '.join(merged.paths[:10])}"
             return to_resolve(context, item, conflict_note(base.commit, merged), detail, self.floor)
-        # Git follows a rename, and so the merge may carry an edit into a protected path.
-        pack = tuple(dict.fromkeys([*item.pack, *protected_paths(context, item.product, merged)]))
+        # Git follows a rename, and so a merge onto a base that has moved may carry an edit into a protected path.
+        result = item.head if repository.fork_point(base.commit, item.head) == base.commit else merged
+        pack = tuple(dict.fromkeys([*item.pack, *protected_paths(context, item.product, result)]))
         if item.state == APPROVED and not set(pack) <= set(item.pack):
             return Move(CHECKING, "protected-path", "a path that it changes has become protected", {"trial": None})
         commit = self._ticked(merged)
