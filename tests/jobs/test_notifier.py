@@ -69,7 +69,7 @@ def test_a_notice_outlasts_an_outage_and_a_restart_and_its_url_stays_secret(fact
     assert kinds(factory) == ["fault", "decision"]
     said = [factory.cli(word).out for word in ("inbox", "journal", "status", "audit")]
     assert "Entry 1 of `notify`" in said[0]
-    assert SECRET not in "".join([*said, caplog.text, repr(factory.store.outbox.failing())])
+    assert SECRET not in "".join([*said, caplog.text, repr(factory.store.outbox.table.select())])
 
     factory.restart()
     listener.status = 200

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-from headrace.config.states import default_workflow
+from headrace.config.problems import Problems
+from headrace.config.states import DEFAULT_WORKFLOW, merged_workflow
 from headrace.model.floor import Floor
 from headrace.model.item import Item, Source
 from headrace.model.pause import Outage
@@ -16,7 +17,7 @@ NOW = 1_800_000_000.0  # 2027-01-15T08:00:00Z
 MINUTE, HOUR, DAY = 60, 3600, 86400
 HEAD, OTHER_HEAD = "0123456789abcdef" * 2, "fedcba9876543210" * 2
 TRIAGE, PLAN, IMPLEMENT, REVIEW = Stage
-WORKFLOW = default_workflow()
+WORKFLOW = merged_workflow((), Problems(DEFAULT_WORKFLOW))
 
 
 class Words:

@@ -28,7 +28,7 @@ def test_backoff_doubles_up_to_an_hour_and_a_person_can_end_it(bench):
     for _ in range(12):
         before = bench.clock.now()
         outbox.failed(outbox.due()[0], "no answer")
-        waits.append(outbox.failing()[0].due_at - before)
+        waits.append(outbox.table.select()[0].due_at - before)
         outbox.hurry()
 
     assert [int(wait // 5) for wait in waits] == [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 720, 720]

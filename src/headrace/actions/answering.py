@@ -67,5 +67,5 @@ def _blocked(context: Context, number: int, states: tuple[str, ...], what: str) 
     item = context.store.items.get(number)
     if item.state not in states:
         mend = f"`{command('why', item.id)}` says what it waits for."
-        raise Refusal("not-blocked", f"Item {item.id} is {item.state}, and does not wait for {what}. {mend}")
+        raise Refusal("not-blocked", f"Item {item.id} is {item.where}, and does not wait for {what}. {mend}")
     return item

@@ -18,4 +18,4 @@ def unchanged(subject: str, code: str, detail: str) -> Done:
 
 
 def too_late(item: Item) -> Done:
-    return unchanged(item.subject, item.state, f"it is {item.state}")
+    return unchanged(item.subject, item.state, f"it is {item.where}")

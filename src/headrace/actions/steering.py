@@ -87,7 +87,7 @@ def retry(context: Context, item: Item) -> Done:
         store.outbox.hurry()
         context.move(item, Move(None, "retried"))
         return Done(item.subject, "retried", "it will be tried again now")
-    return unchanged(item.subject, "not-failed", f"it is {item.state}, and has not failed")
+    return unchanged(item.subject, "not-failed", f"it is {item.where}, and has not failed")
 
 
 def assign(context: Context, number: int, teams: Sequence[str]) -> Done:

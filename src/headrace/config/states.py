@@ -49,10 +49,6 @@ STATE = Table(
 OVERRIDES = Many(STATE)
 
 
-def default_workflow() -> Workflow:
-    return merged_workflow((), Problems(DEFAULT_WORKFLOW))
-
-
 def merged_workflow(overrides: tuple[Values, ...], problems: Problems) -> Workflow:
     """The default workflow under `overrides`. Its faults are added to `problems`, at the overrides' lines."""
     packaged = Problems(DEFAULT_WORKFLOW)

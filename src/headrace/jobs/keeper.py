@@ -129,7 +129,7 @@ def _of_this_node(context: Context) -> list[Run]:
 def _unwanted(context: Context, run: Run) -> Wait | None:
     item = context.store.items.find(run.item) if run.item else None
     if item and not counts(run, item):
-        return Wait(SUPERSEDED, f"its item is {item.state} ({item.code})")
+        return Wait(SUPERSEDED, f"its item is {item.where} ({item.code})")
     return dead(run.product, context.store.products.status(run.product))
 
 

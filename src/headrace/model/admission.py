@@ -81,7 +81,7 @@ def new_item(filing: Filing, generation: int, config: Config, now: float) -> Ite
 
 def already_filed(item: Item) -> Wait:
     retry = command("retry", item.id) if item.state == CANCELLED else None
-    return Wait("already-filed", f"it is item {item.id}, which is {item.state}", retry)
+    return Wait("already-filed", f"it is item {item.id}, which is {item.where}", retry)
 
 
 def gated(product: str, title: str, words: str) -> Wait:

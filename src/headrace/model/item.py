@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import TypedDict
 
 from headrace.model.settings import Stage
-from headrace.model.workflow import FINAL
+from headrace.model.workflow import FINAL, GATE, TRIAGE_REQUEST
 
 
 class Source(StrEnum):
@@ -80,6 +80,11 @@ class Item:
     @property
     def finished(self) -> bool:
         return self.state in FINAL
+
+    @property
+    def where(self) -> str:
+        """Its state, as a sentence says it."""
+        return {GATE: "at the gate", TRIAGE_REQUEST: "in triage"}.get(self.state, self.state)
 
     @property
     def branch(self) -> str:

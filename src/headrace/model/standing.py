@@ -49,7 +49,7 @@ def overdue(item: Item, floor: Floor) -> Wait | None:
     state = floor.config.workflow.find(item.state)
     if state is None or floor.age(item) <= state.max_age:
         return None
-    detail = f"it has been {item.state} for more than {spell(state.max_age)}"
+    detail = f"it has been {item.where} for more than {spell(state.max_age)}"
     return Wait("overdue", detail, command("why", item.id), Kind.OVERDUE)
 
 

@@ -99,7 +99,7 @@ def came_back(item: Item) -> bool:
 def diff(context: Context, item: Item, whole: bool = False) -> str:
     """A patch. For a change that has come back it holds only what is new, under a line that says so."""
     if item.head is None:
-        raise Refusal("no-change", f"Item {item.id} is {item.state}, and has no commits yet.")
+        raise Refusal("no-change", f"Item {item.id} is {item.where}, and has no commits yet.")
     repository, base = context.repository(item.product), _base(context, item)
     if whole or item.seen is None or not came_back(item) or not repository.has(item.seen):
         return repository.diff(base, item.head)

@@ -58,7 +58,7 @@ def why_item(context: Context, item: Item, floor: Floor, reasons: list[Reason]) 
         waits = [
             Wait(
                 "queued",
-                f"it is {item.state}, and next for its consumer" + (", but the daemon is down" if up else ""),
+                f"it is {item.where}, and next for its consumer" + (", but the daemon is down" if up else ""),
                 up,
             )
         ]

@@ -28,9 +28,6 @@ class Outbox:
         clause = f"WHERE {AT_THE_FRONT} AND due_at <= :now ORDER BY id LIMIT {BATCH}"
         return self.table.select(clause, now=self.clock.now())
 
-    def failing(self) -> list[Effect]:
-        return self.table.select("WHERE attempts > 0 ORDER BY id")
-
     def delivered(self, effect: Effect) -> None:
         self.database.execute("DELETE FROM outbox WHERE id = :id", id=effect.id)
 
