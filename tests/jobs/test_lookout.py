@@ -21,7 +21,7 @@ def test_a_push_that_fell_due_while_its_product_was_out_of_the_config_is_made_up
     number = at_gate(factory, {"a": "x\n"})
     settings = factory.settings["products"].pop("shop")
     factory.configure()
-    factory.round("courier")
+    factory("up", "--until-idle")
     factory.configure(products={"shop": settings})
 
     factory.settle()

@@ -4,6 +4,7 @@ from headrace.jobs.job import Job, Pass
 from headrace.jobs.notice_post import post_notice
 from headrace.jobs.projection import project
 from headrace.model.effects import PROJECT, PUSH
+from headrace.model.item import Item
 from headrace.model.notices import NOTICE, channels
 from headrace.model.records import Effect, Role, Topic
 from headrace.model.refusal import Refusal, Unreachable
@@ -65,12 +66,18 @@ class Courier(Job):
     def _load(self, context: Context) -> list[tuple[Effect, str]]:
         far = far_destinations(context.config)
         mine = [(effect, to) for effect, to in fronts(context.store) if (to if to in far else None) == self.destination]
-        # What is owed to a product that has left the config keeps until it is back.
-        return [(effect, to) for effect, to in mine if to in context.config.products or not _in_flight(context, effect)]
+        return [(effect, to) for effect, to in mine if not shelved(context, effect)]
 
 
-def _in_flight(context: Context, effect: Effect) -> bool:
-    return effect.subject.isdecimal() and not context.store.items.get(int(effect.subject)).finished
+def shelved(context: Context, effect: Effect) -> bool:
+    """What is owed to a product that has left the config keeps until it is back."""
+    item = _in_flight(context, effect)
+    return item is not None and item.product not in context.config.products
+
+
+def _in_flight(context: Context, effect: Effect) -> Item | None:
+    item = context.store.items.get(int(effect.subject)) if effect.subject.isdecimal() else None
+    return item if item and not item.finished else None
 
 
 def _deliver(context: Context, effect: Effect) -> Refusal | None:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from queue import SimpleQueue
 
 from headrace.context import Context
+from headrace.jobs.courier import shelved
 from headrace.jobs.job import Job, Pass
 from headrace.jobs.passes import Duty, report_for_duty
 from headrace.model.records import Topic
@@ -81,7 +82,9 @@ class Scheduler:
     def idle(self) -> bool:
         """No live run, no effect due, and a full round of the jobs that changed nothing."""
         store = self.context.store
-        if any(worker.busy for worker in self.workers.values()) or store.runs.live() or store.outbox.due():
+        if any(worker.busy for worker in self.workers.values()) or store.runs.live():
+            return False
+        if not all(shelved(self.context, effect) for effect in store.outbox.due()):
             return False
         if self.calm:
             return True
