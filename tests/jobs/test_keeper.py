@@ -1,12 +1,15 @@
 """Keeping runs: adoption, occupancy, and what stops a team."""
 
+import errno
 import shutil
 import subprocess
 import time
 
+from headrace.jobs.keeper import Keeper
 from headrace.model.times import DAY, HOUR
 from tests.agents.staffing import prints, replay_team
 from tests.agents.streams import SESSION, Claude
+from tests.runner.bench import eventually
 
 
 def test_after_a_restart_the_journal_shows_which_runs_were_adopted(factory):
@@ -138,3 +141,25 @@ def test_housekeeping_removes_old_logs_and_trials_but_no_work(factory):
     factory.settle()
     assert with_logs() == set()
     assert "item-2" in shop.files("headrace/2")
+
+
+def test_a_full_disk_is_said_with_its_mend_and_no_traceback_and_the_result_is_collected_later(
+    factory, monkeypatch, caplog
+):
+    factory.product()
+    number = factory.add()
+    factory.round("triage", "dev-claim-loop")
+    (run,) = factory.store.runs.live()
+    eventually(lambda: factory.context.runner.look(run.id).ending)
+
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(factory.context.runner, "discard_workspace", full)
+        tally = Keeper(since=0).run_once(factory.context)
+
+    assert "No space left on device. Check that path, and the free disk" in tally.waits[str(number)].detail
+    assert "Traceback" not in caplog.text
+    factory.settle()
+    assert factory.item(number).state == "gate"

@@ -64,9 +64,16 @@ class Pass:
             self.wait(subject, Wait(refusal.code, refusal.message, kind=Kind.FAULT))
             self.again(1 if refusal.code == "store-busy" else MINUTE)
         except Exception as error:
-            log.exception("a pass failed on %s", subject)
-            self.wait(subject, Wait("job-error", f"{type(error).__name__}: {error}", kind=Kind.FAULT))
+            self.wait(subject, Wait("job-error", unforeseen(f"a pass failed on {subject}", error), kind=Kind.FAULT))
             self.again(MINUTE)
+
+
+def unforeseen(what: str, error: Exception) -> str:
+    """Log it, and give the words for a person. The machine's trouble is no bug of ours, so it has no traceback."""
+    machines = isinstance(error, OSError)
+    words = f"{error}. Check that path, and the free disk" if machines else f"{type(error).__name__}: {error}"
+    log.error("%s: %s", what, words, exc_info=not machines)
+    return words
 
 
 class Job(ABC):

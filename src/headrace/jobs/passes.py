@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
 from headrace.context import Context
-from headrace.jobs.job import Job, Pass
+from headrace.jobs.job import Job, Pass, unforeseen
 from headrace.jobs.posting import everywhere, held_back, posted_here, voice
 from headrace.model.records import Heartbeat, Topic
 from headrace.model.refusal import Refusal, Unreachable
@@ -78,8 +78,7 @@ class Duty:
                 raise
             return Pass(again_in=RETRY_ERROR), refusal.message
         except Exception as error:
-            log.exception("%s failed", self.job.name)
-            return Pass(again_in=RETRY_ERROR), f"{type(error).__name__}: {error}"
+            return Pass(again_in=RETRY_ERROR), unforeseen(f"{self.job.name} failed", error)
         return tally, ""
 
     def _beat(self, context: Context, error: str) -> None:
