@@ -178,3 +178,7 @@ def test_no_agent_is_spawned_for_a_dead_product(fates, death):
 def test_a_check_may_run_in_a_pause_and_an_agent_with_no_line_goes_by_its_record():
     assert breaches([SPAWNED], [replace(RUN, kind=RunKind.CHECK)], pauses=[Pause(0)]) == []
     assert [code for code, _ in breaches([], [RUN], pauses=[Pause(0)])] == ["run-unrecorded", "spawned-in-pause"]
+
+
+def test_a_revival_is_not_counted_as_a_death():
+    assert sums(fates=fate(kill=110, revive=120, archive=130))["spawned-for-dead"].working == Words("2 times")

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from headrace.model.blocks import answered, granted, hand_back, unblock
+from headrace.model.blocks import answered, ask, granted, hand_back, unblock
 from headrace.model.note import Note, NoteKind
 from headrace.model.product import Decision
 from headrace.model.report import Block, Claim, Report
@@ -106,3 +106,7 @@ def test_w9_a_standing_word_settles_the_same_question_once(blocked, decision, co
 )
 def test_a_standing_word_settles_no_other_product_question_or_kind(decision):
     assert unblock(DECISION, floor(), [decision], []).kind is Kind.DECISION
+
+
+def test_a_question_says_what_was_tried_only_if_something_was():
+    assert [ask("code", "Which?", tried).notes[0].text for tried in ("", "docs")] == ["Which?", Words("Which?", "docs")]

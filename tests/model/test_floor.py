@@ -22,3 +22,9 @@ def test_an_items_live_run_may_be_of_any_kind():
 def test_only_a_pause_that_covers_an_item_stops_its_age():
     pauses = (Pause(NOW, NOW + 1, team="dev"), Pause(NOW + 1, NOW + 11, product="shop"), Pause(NOW, product="blog"))
     assert floor(now=NOW + 100, pauses=pauses).age(item()) == 89
+
+
+def test_a_pause_for_a_time_holds_until_then():
+    pauses = (Pause(since=NOW - 1, until=NOW + 1),)
+
+    assert [bool(floor(now=now, pauses=pauses).paused()) for now in (NOW, NOW + 1)] == [True, False]

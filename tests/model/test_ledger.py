@@ -102,3 +102,9 @@ def test_a_forge_counts_the_labelled_issues_and_headraces_own_pulls():
     pulls += lives(2, 0, DAY, pull=True, own=True) + lives(2, 0, pull=True, own=True) + lives(9, DAY, pull=True)
 
     assert forge_tally(issues + pulls, "headrace", ONE_DAY) == ForgeFigures(1, 2, 3, 4, 7, 6, 5)
+
+
+def test_a_period_ends_with_its_last_days_levels_and_a_merge_in_no_time_adds_none():
+    days = [replace(NOTHING, open=count, merged=1, lead_time=time) for count, time in ((5, 0), (6, 30), (7, 60))]
+
+    assert (added_up(days).open, added_up(days).lead_time) == (7, 30)

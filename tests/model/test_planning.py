@@ -103,3 +103,7 @@ def test_a_line_goes_by_its_first_key_or_by_the_issue_that_it_cites(tracked, key
 )
 def test_p2_a_reworded_line_keeps_its_identity_and_a_new_one_never_takes_it(first_keys, moved, present, keys):
     assert inherit(first_keys, moved, dict.fromkeys(present)) == keys
+
+
+def test_each_milestone_waits_for_its_own_predecessors():
+    assert [wait and wait.code for wait in waits(CART, PAY).values()] == [None, "waits-for-item"]

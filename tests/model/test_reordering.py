@@ -25,3 +25,10 @@ def test_a_new_order_replaces_what_was_said_of_those_items_and_keeps_all_else(be
 def test_a_finished_item_is_left_as_it_is():
     items = floor(item(1), item(2, behind=(1,)), item(3, "cancelled", behind=(2,))).items
     assert reorder((2, 1), items) == {1: (2,), 2: ()}
+
+
+def test_every_branch_of_what_is_ahead_is_kept():
+    behind = {3: (1,), 4: (2,), 5: (3, 4), 6: (5,)}
+    items = floor(*(item(number, behind=behind.get(number, ())) for number in range(1, 7))).items
+
+    assert reorder((6, 5), items)[6] == (1, 2, 3, 4)

@@ -65,3 +65,7 @@ def test_a_person_hears_of_an_item_past_its_states_age():
 )
 def test_w3_w4_failed_blocked_and_unroutable_work_is_not_healthy_backlog(subject, healthy, unroutable):
     assert (healthy_backlog(subject, FLOOR), is_unroutable(subject, FLOOR)) == (healthy, unroutable)
+
+
+def test_only_failed_work_is_said_to_rest():
+    assert waits_of(item(1, "checking"), floor(now=NOW - 1)) == []

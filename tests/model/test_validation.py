@@ -2,7 +2,7 @@ import pytest
 
 from headrace.model.times import Cadence
 from headrace.model.validation import CONSUMERS, Fault, faults
-from headrace.model.workflow import COMMAND_CONSUMER
+from headrace.model.workflow import COMMAND_CONSUMER, Workflow
 from tests.model.floors import Words, changed, own, with_exit, workflow
 
 
@@ -59,3 +59,23 @@ def test_w1_a_job_that_is_not_scheduled_leaves_its_state_without_a_consumer():
 def test_one_hole_is_one_fault_that_names_its_state_and_line(states, state, line, words):
     (fault,) = found(*states)
     assert (fault, str(fault)) == (Fault(state, line, Words(), Words()), Words(state, words))
+
+
+@pytest.mark.parametrize("exits", [("failed/*", "ready"), ("blocked", "ready"), ("gate", "ready", "b")])
+def test_a_commands_exits_must_say_where_a_pass_goes(exits):
+    states = with_exit("checking", "a", "b"), own("a", *exits), own("b", "gate", "ready")
+
+    assert [fault.detail for fault in found(*states)] in ([Words("family")], [Words("never take", "`b`")])
+
+
+def test_a_family_of_two_is_a_family():
+    states = {**workflow(with_exit("checking", "a"), own("a", "blocked", "ready")).states}
+    del states["blocked/issue"]
+
+    assert Words("family") in [fault.detail for fault in faults(Workflow(states), CONSUMERS)]
+
+
+def test_every_fault_is_found_at_once_wherever_ones_own_states_are_listed():
+    states = {"a": own("a", "gate", "ready"), **workflow(with_exit("ready", "a"), changed("gate", max_age=0)).states}
+
+    assert [fault.state for fault in faults(Workflow(states), CONSUMERS)] == ["gate", "ready"]

@@ -1,9 +1,10 @@
+import time
 from datetime import date
 
 import pytest
 
 from headrace.model.refusal import BadInput
-from headrace.model.window import last_closed_day, read_window
+from headrace.model.window import Window, day_of, last_closed_day, read_window
 from tests.model.floors import DAY, Words
 
 TODAY = date(2028, 3, 10)
@@ -54,3 +55,13 @@ def test_a_window_runs_from_midnight_to_midnight_in_utc_and_follows_one_as_long(
 
 def test_a_day_is_closed_five_minutes_after_its_end():
     assert [last_closed_day(2 * DAY + late).day for late in (299, 300)] == [1, 2]
+
+
+def test_days_are_utcs_wherever_the_machine_is(monkeypatch):
+    try:
+        with monkeypatch.context() as patch:
+            patch.setenv("TZ", "WEST+9")
+            time.tzset()
+            assert (day_of(DAY), Window(day_of(DAY), day_of(DAY)).start) == (date(1970, 1, 2), DAY)
+    finally:
+        time.tzset()

@@ -144,6 +144,12 @@ def test_a_new_head_is_pushed_but_a_pack_only_once_it_is_approved(bench):
     assert [effect.subject for effect in bench.store.outbox.due()] == [plain.subject, pack.subject]
 
 
+def test_a_move_that_leaves_the_head_alone_sends_no_second_push(bench):
+    bench.move(bench.item("checking"), "gate")
+
+    assert len(bench.store.outbox.table.select()) == 1
+
+
 def test_a_transaction_that_fails_takes_back_the_move_its_effects_and_its_pokes(bench):
     item, store = bench.item("picked-up"), bench.store
     lines = store.journal.last_id()

@@ -1,6 +1,6 @@
 """Where an agent's ended run sends its item."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from headrace.model.blocks import ask, hand_back
 from headrace.model.floor import Floor
@@ -100,7 +100,7 @@ def _success(item: Item, result: Result, floor: Floor) -> Move:
             return rework(item, "review", "changes-requested", "the review asks for changes", review, floor)
         changes = {**hand_over(item, Stage.IMPLEMENT, floor), "reviewed": result.run.commit}
         return Move(CHECKING, "reviewed", changes=changes, notes=(review,))
-    return _implemented(replace(item, author=result.run.team), result, floor)
+    return _implemented(item, result, floor)
 
 
 def _implemented(item: Item, result: Result, floor: Floor) -> Move:
