@@ -112,3 +112,28 @@ def test_a_chart_is_to_scale_and_breaks_where_the_scope_changes():
     assert [bar.height for bar in chart.bars] == [25, 100]
     (broken,) = chart.breaks
     assert chart.bars[0].x < broken < chart.bars[1].x
+
+
+@pytest.mark.parametrize(
+    ("words", "path", "body"),
+    [
+        ("pack apply 3", "/api/items/3/approve", {"head": "abc", "pack": True}),
+        ("cancel 3", "/api/items/3/cancel", {}),
+        ("assign 3 ops", "/api/items/3/assign", {"teams": ["ops"]}),
+        ("order 3 1", "/api/gate/order", {"items": [3, 1]}),
+        ("accept 7", "/api/inbox/7/accept", {}),
+        ("deploy shop", "/api/products/shop/deploy", {}),
+        ("deploy shop --record", "/api/products/shop/deploy", {"record": True}),
+        ("resume", "/api/resume", {}),
+        ("resume --team ops", "/api/resume", {"team": "ops"}),
+        ("logs --run f00", "/runs/f00", {}),
+        ("why shop", "/why/shop", {}),
+        ("gate", "/gate", {}),
+        ("list", "/items", {}),
+        ("status", "/jobs", {}),
+    ],
+)
+def test_a_commands_button_does_what_the_command_would(words, path, body):
+    button = controls(f"headrace {words}", "abc")[-1]
+
+    assert (button.path, button.body) == (path, body)

@@ -8,8 +8,13 @@ import sys
 import httpx
 
 
+def bare_environment(folder):
+    kept = {name: value for name, value in os.environ.items() if name == "PATH" or name.startswith("COVERAGE_")}
+    return {**kept, "HOME": str(folder), "TMPDIR": str(folder)}
+
+
 def test_the_demo_shows_a_whole_factory_and_ends_with_the_log_and_the_next_command(tmp_path):
-    env = {"PATH": os.environ["PATH"], "HOME": str(tmp_path), "TMPDIR": str(tmp_path)}
+    env = bare_environment(tmp_path)
     command = [sys.executable, "-m", "headrace", "demo"]
 
     shown = subprocess.run(
@@ -24,7 +29,7 @@ def test_the_demo_shows_a_whole_factory_and_ends_with_the_log_and_the_next_comma
 
 
 def test_on_a_terminal_each_change_is_approved_at_the_prompt_or_on_the_board(tmp_path):
-    env = {"PATH": os.environ["PATH"], "HOME": str(tmp_path), "TMPDIR": str(tmp_path), "NO_COLOR": "1"}
+    env = bare_environment(tmp_path) | {"NO_COLOR": "1"}
     person, terminal = pty.openpty()
     demo = subprocess.Popen([sys.executable, "-m", "headrace", "demo"], env=env, stdin=terminal, stdout=terminal)
     screen = ""

@@ -38,3 +38,15 @@ def test_a_branch_that_an_earlier_factory_left_is_no_part_of_the_item_with_its_n
 
     assert shop.files(factory.item(number).branch) == ["README.md", "item-1.txt"]
     assert factory.context.repository("shop").upstream("headrace/1") == left
+
+
+def test_a_push_that_conflicts_with_unpushed_work_is_never_overwritten_and_goes_to_the_agent(factory):
+    shop = factory.product()
+    number = at_gate(factory, {"word": "ours\n"})
+    theirs = shop.commit({"word": "theirs\n"}, "headrace/1")
+    factory.context.base("shop")
+
+    factory.round("courier", "gatekeeper")
+
+    assert factory.context.repository("shop").upstream("headrace/1") == theirs
+    assert (factory.item(number).state, factory.item(number).code) == ("ready", "conflict")

@@ -88,3 +88,21 @@ def test_an_edit_that_the_merge_carries_into_a_protected_path_makes_a_pack(facto
     factory.settle()
 
     assert (shop.landed(), factory.item(number).pack) == ([], (".github/workflows/ci.yml",))
+
+
+@pytest.mark.parametrize(
+    ("roadmap", "pack"),
+    [
+        ("- [x] Begin\n- [ ] Publish it <!-- headrace: build -->\n", ("ROADMAP.md",)),
+        ("- [x] Begin well\n- [ ] Publish it\n", ()),
+    ],
+)
+def test_an_agent_that_changes_a_persons_word_in_the_roadmap_makes_a_pack(factory, roadmap, pack):
+    factory.product(roadmap="- [x] Begin\n- [ ] Publish it\n")
+    (factory.root / "new").write_text(roadmap)
+    factory.team(script=f"cp '{factory.root}/new' ROADMAP.md")
+    number = factory.add()
+
+    factory.settle()
+
+    assert (factory.item(number).state, factory.item(number).pack) == ("gate", pack)

@@ -65,8 +65,5 @@ def _changed_markers(context: Context, product: str, base: str, head: str) -> st
     (old_path, old), (new_path, new) = roadmap_file(context, product, fork), roadmap_file(context, product, head)
     if old == new:
         return None
-    try:
-        before, after = (roadmap.markers(roadmap_bytes(context, product, blob) if blob else b"") for blob in (old, new))
-    except roadmap.RoadmapError:
-        return new_path or old_path
+    before, after = (roadmap.markers(roadmap_bytes(context, product, blob) if blob else b"") for blob in (old, new))
     return None if before == after else new_path or old_path
