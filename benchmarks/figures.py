@@ -21,7 +21,7 @@ class Figure:
 
 
 def under(measure: str, value: float, limit: float | None, unit: str, aside: str = "") -> Figure:
-    figure = f"{value:.3g}{unit}" + (f" ({aside})" if aside else "")
+    figure = (f"{value:.3g}" if value < 1000 else f"{value:,.0f}") + unit + (f" ({aside})" if aside else "")
     return Figure(measure, figure) if limit is None else Figure(measure, figure, f"under {limit:g}", value < limit)
 
 

@@ -40,6 +40,7 @@ def measure(share: float) -> Iterator[Figure]:
         yield the_start(start)
         yield in_starts(f"{files}: `add` to the agent's first instruction, median", median(to_agent), start, 15)
         yield in_starts(f"{files}: the same, p99", percentile(to_agent, 99), start, 60)
+        yield in_starts(f"{files}: the same, at worst", max(to_agent), start)
         yield in_starts(f"{files}: the same, for the product's first item", to_agent[0], start)
         yield in_starts(f"{files}: agent's exit to checks spawned", median(trip.to_checks for trip in trips), start, 6)
         yield in_starts(f"{files}: approval to merge begun", median(trip.to_merge for trip in trips), start, 6)

@@ -1,5 +1,6 @@
 """What only real processes show: trees, signals, descriptors and the run's surroundings."""
 
+import fcntl
 import os
 import pickle
 import select
@@ -10,6 +11,7 @@ import sys
 import time
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -204,6 +206,19 @@ def test_a_port_that_is_promised_or_in_use_is_not_given(tmp_path, monkeypatch):
         monkeypatch.setattr(ports, "PORTS", [promised, server.getsockname()[1]])
         with pytest.raises(Refusal, match="is free"):
             ports.claim(tmp_path, "run-2")
+
+
+def test_a_look_at_a_run_just_as_it_starts_does_not_stop_it(local, monkeypatch):
+    launch = local.launch(local.prints())
+    Path(local.folder(launch.run).path).mkdir(parents=True)
+    onlooker = os.open(local.folder(launch.run).path, os.O_RDONLY)
+    fcntl.flock(onlooker, fcntl.LOCK_SH)
+    monkeypatch.setattr("headrace.runner.supervisor.folder.time", SimpleNamespace(sleep=lambda _: os.close(onlooker)))
+
+    local.runner.start(launch)
+
+    assert local.folder(launch.run).read("plan.json")
+    assert local.ending(launch.run).exit is Exit.OK
 
 
 def test_the_daemon_is_woken_once_the_exit_can_be_seen(local):

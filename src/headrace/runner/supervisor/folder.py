@@ -6,9 +6,12 @@
 import fcntl
 import json
 import os
+import time
 from typing import NamedTuple
 
 from headrace.runner.supervisor.processes import Birth
+
+GLANCE, TRIES = 0.001, 2000  # seconds for which a look at a run shares its lock, and how many are waited for
 
 
 class Record(NamedTuple):
@@ -43,8 +46,16 @@ class Folder:
     def log(self, stream: str) -> str:
         return f"{self.path}/{stream}.log"
 
-    def lock(self, kind: int = fcntl.LOCK_EX) -> int | None:
+    def lock(self) -> int | None:
         """A descriptor that holds the folder's lock until its last copy closes. None if another has it."""
+        for _ in range(TRIES):
+            descriptor = self._flock(fcntl.LOCK_EX)
+            if descriptor is not None or self.supervised():
+                return descriptor
+            time.sleep(GLANCE)  # only an onlooker was in the way, and a start that gave up here would be lost
+        return None
+
+    def _flock(self, kind: int) -> int | None:
         descriptor = os.open(self.path, os.O_RDONLY)
         try:
             fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
@@ -55,7 +66,7 @@ class Folder:
 
     def supervised(self) -> bool:
         try:
-            probe = self.lock(fcntl.LOCK_SH)
+            probe = self._flock(fcntl.LOCK_SH)
         except FileNotFoundError:
             return False
         if probe is not None:
