@@ -61,6 +61,14 @@ def test_a_branch_that_others_land_on_is_not_adopted_since_rework_would_be_pushe
     assert factory.refused("add", "shop", "Bring the hotfix back", "--branch", branch) == "not-adoptable"
 
 
+def test_a_branch_is_adopted_from_a_repository_with_no_default_branch(factory):
+    shop = factory.product(base="main")
+    head = shop.commit({"mine": "x\n"}, "mine")
+    (shop.path / "HEAD").write_text(f"{head}\n")
+
+    assert factory("add", "shop", "Mine", "--branch", "mine")["head"] == head
+
+
 @pytest.fixture
 def site(factory, github, monkeypatch):  # noqa: F811
     (factory.root / "site").mkdir()

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from headrace.actions.filing import admitted
 from headrace.context import Context
+from headrace.git.port import Repository
 from headrace.model.admission import MAX_TEXT, Filing, storable
 from headrace.model.item import Item
 from headrace.model.refusal import Refusal
@@ -14,7 +15,7 @@ def adopt_branch(context: Context, filing: Filing, branch: str) -> Item:
     """It goes straight to the checks, which also find whether it makes a pack."""
     base, repository = context.base(filing.product, within=0), context.repository(filing.product)
     siblings = (context.product(name).base for name in context.config.sharing_with(filing.product))
-    if branch in (base.name, repository.default_base(), *siblings):
+    if branch in (base.name, _default_branch(repository), *siblings):
         mend = "Name a branch that has only this work."
         raise Refusal("not-adoptable", f"Changes land on {branch}, and rework would be pushed to it. {mend}")
     head = repository.upstream(branch)
@@ -26,6 +27,16 @@ def adopt_branch(context: Context, filing: Filing, branch: str) -> Item:
         raise Refusal("no-change", f"{branch} has nothing that {base.name} lacks. Push its commits first.")
     repository.keep(f"adopted/{head}", head)  # it is ours even if the branch is deleted
     return admitted(context, replace(filing, adopted=branch, head=head))
+
+
+def _default_branch(repository: Repository) -> str | None:
+    """A product that names its base needs none."""
+    try:
+        return repository.default_base()
+    except Refusal as refusal:
+        if refusal.code != "no-base":
+            raise
+        return None
 
 
 def adopt_pull(context: Context, filing: Filing, number: int) -> Item:
