@@ -53,11 +53,8 @@ class Merger(Job):
         # What has begun goes first.
         for item in sorted(approved, key=lambda item: (not item.landing, floor.run_of(item) is None)):
             with tally.minding(item.subject):
-                if not item.landing and (verdict := not_landable(item, floor)):
+                if verdict := _held_up(item, floor, has_the_turn.get(item.product)):
                     tally.apply(context, item, _voided(context, item, floor) or verdict)
-                elif ahead := has_the_turn.get(item.product):
-                    turn = Wait("waits-its-turn", f"item {ahead.id} lands first", logged=True)
-                    tally.apply(context, item, _voided(context, item, floor) or turn)
                 else:
                     has_the_turn[item.product] = item
                     if self._steps_aside(context, item, floor, tally):
@@ -153,6 +150,12 @@ class Merger(Job):
                     f"untested:{item.id}", Kind.FAULT, item.subject, "landed-untested", detail, context.clock.now()
                 )
                 store.asks.put(replace(fault, product=item.product, item=item.id), context.actor)
+
+
+def _held_up(item: Item, floor: Floor, ahead: Item | None) -> Verdict | None:
+    if not item.landing and (verdict := not_landable(item, floor)):
+        return verdict
+    return Wait("waits-its-turn", f"item {ahead.id} lands first", logged=True) if ahead else None
 
 
 def _voided(context: Context, item: Item, floor: Floor) -> Move | None:
