@@ -66,7 +66,7 @@ class Courier(Job):
     def _load(self, context: Context) -> list[tuple[Effect, str]]:
         far = far_destinations(context.config)
         mine = [(effect, to) for effect, to in fronts(context.store) if (to if to in far else None) == self.destination]
-        return [(effect, to) for effect, to in mine if not shelved(context, effect)]
+        return [(effect, to) for effect, to in mine if to in context.config.products or not shelved(context, effect)]
 
 
 def shelved(context: Context, effect: Effect) -> bool:
